@@ -1,0 +1,3 @@
+from stream_pefhc.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The `pefhc` command, a module for each subcommand."""

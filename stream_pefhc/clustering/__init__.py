@@ -1,0 +1,1 @@
+"""The fuzzy hierarchy: verb clusters, their merging, and their division by nouns."""

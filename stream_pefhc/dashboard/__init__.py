@@ -1,0 +1,1 @@
+"""A read-only view of a stream, served live or written as one file."""

@@ -1,0 +1,1 @@
+"""Records to events: the window, candidates, verdicts and groups."""

@@ -1,0 +1,80 @@
+"""What the engine reports. Each dictionary is the JSON value of one message or line."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict
+
+from stream_pefhc.records.items import Record
+
+Route = Literal["exact", "words", "cluster", "regroup"]
+
+
+class Verdict(TypedDict):
+    id: str
+    text: str
+    status: Literal["new", "duplicate"]
+    group: str
+    duplicate_of: str | None
+    score: float | None
+
+
+class Pair(TypedDict):
+    id: str
+    text: str
+    match_id: str
+    match_text: str
+    score: float
+    group: str
+    route: Route
+    reasons: list[str]
+
+
+class Wording(TypedDict):
+    id: str
+    text: str
+
+
+class Group(TypedDict):
+    group: str
+    representative: Wording | None
+    size: int
+    first_time: str | None
+    last_time: str | None
+    verbs: list[str]
+    nouns: list[str]
+    wordings: list[Wording]
+    closed: bool
+
+
+class Rejected(TypedDict):
+    place: str
+    cause: str
+    id: str | None
+
+
+class Regrouping(TypedDict):
+    number: int
+    time: str
+    seconds: float
+    pairs: int
+
+
+class Figures(TypedDict):
+    """The state of the window, the same for every worker."""
+
+    window_size: int
+    verb_clusters: int
+    merged_clusters: int
+    last_regrouping: Regrouping | None
+
+
+@dataclass(slots=True)
+class Events:
+    """The outcome of one call, each list in the order of the input."""
+
+    verdicts: list[Verdict] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+    unique: list[Record] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    rejected: list[Rejected] = field(default_factory=list)
+    skipped: int = 0
+    deleted: int = 0

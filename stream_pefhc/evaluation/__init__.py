@@ -1,0 +1,1 @@
+"""Measures, baselines and the tables of the papers."""

@@ -1,0 +1,1 @@
+"""Whether two sentences say the same thing: features, conflicts and the classifier."""

@@ -1,0 +1,51 @@
+"""What a message or a row turns out to be."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+@dataclass(slots=True)
+class Record:
+    """A text to judge. Its time is in seconds since 1970, where it has one."""
+
+    id: str
+    text: str
+    time: float | None = None
+    place: str = ""
+    original: bytes | dict[str, Any] | None = None
+    """The record as it came: its own bytes, or its fields where it was a row or one of many."""
+
+
+@dataclass(slots=True)
+class Deletion:
+    """A request to remove the record with this id, whether or not it has arrived."""
+
+    id: str
+    place: str = ""
+
+
+@dataclass(slots=True)
+class Notice:
+    """Something that is no post and no error, such as a keep-alive or a like."""
+
+    place: str
+
+
+@dataclass(slots=True)
+class Rejection:
+    """Something that could not be read."""
+
+    place: str
+    cause: str
+    id: str | None = None
+
+
+Item = Record | Deletion | Notice | Rejection
+
+
+class Origin(NamedTuple):
+    """Where an item lies in a source that can deliver it again, such as a Kafka partition."""
+
+    source: int
+    offset: int
+    received: float

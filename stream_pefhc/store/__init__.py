@@ -1,0 +1,1 @@
+"""The record of a stream, in memory or in Redis, behind one interface."""

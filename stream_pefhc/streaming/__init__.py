@@ -1,0 +1,1 @@
+"""The engine on Kafka: the Faust app, its topics and its health."""

@@ -1,0 +1,1 @@
+"""Text to analysed sentences: cleaning, tokens, tags, senses and vectors."""
