@@ -1,10 +1,13 @@
 """List near neighbours from the news and tweet streams, to be labelled as training pairs.
 
-    python training/mine.py DATA_DIR news > candidates.tsv
+    python training/mine.py DATA_DIR news
+    python training/mine.py DATA_DIR news --contrast --count 3000
+    python training/mine.py DATA_DIR tweets
 
-mined-news.tsv and mined-tweets.tsv hold model-labelled pairs from these lists, without the
-debatable ones. They name each text by its id in the stream. Stories and events that the test
-sets draw on are left out whole, since a model could learn their names and facts.
+mined-news.tsv and mined-tweets.tsv hold model-labelled pairs from these lists, and name each text
+by its id in the stream. Debatable pairs were dropped, as were some easy paraphrases among the
+news, so the share of each label is not the stream's. Stories and events that the test sets draw
+on are left out whole, since a model could learn their names and facts.
 """
 
 import argparse
@@ -29,6 +32,7 @@ EVENT_CORE = 7 * DAY
 EVENT_TAIL = 60 * DAY
 EVENT_WORD_TEXTS = 4
 MIN_WORDS = 4
+RARE_WORD_TEXTS = 8
 NEIGHBOURS = 12
 PAIRS_PER_TEXT = 2
 PAIRS_PER_PHRASE = 6
@@ -108,13 +112,27 @@ def neighbours(texts: list[Text]) -> dict[tuple[int, int], float]:
     }
 
 
+def contrasting(
+    texts: list[Text], cosines: dict[tuple[int, int], float]
+) -> dict[tuple[int, int], float]:
+    """Keep the pairs in which each text has a figure or a rare word that the other lacks."""
+    words = [set(text.wording.split()) for text in texts]
+    counts = Counter(word for text in words for word in text)
+    telling = [{w for w in text if w.isdigit() or counts[w] <= RARE_WORD_TEXTS} for text in words]
+    return {
+        (a, b): cosine
+        for (a, b), cosine in cosines.items()
+        if telling[a] - words[b] and telling[b] - words[a]
+    }
+
+
 def phrases(text: Text) -> set[tuple[str, ...]]:
     words = text.wording.split()
     return {tuple(words[i : i + PHRASE_WORDS]) for i in range(len(words) - PHRASE_WORDS + 1)}
 
 
 def sample(
-    texts: list[Text], known: set[frozenset[str]], count: int, rng: random.Random
+    texts: list[Text], known: set[frozenset[str]], count: int, contrast: bool, rng: random.Random
 ) -> Iterator[tuple[Text, Text]]:
     """Fill each band of similarity, with a cap on the pairs that share a text or a template.
 
@@ -123,6 +141,8 @@ def sample(
     """
     distinct = list({t.wording: t for t in texts if len(t.wording.split()) >= MIN_WORDS}.values())
     cosines = neighbours(distinct)
+    if contrast:
+        cosines = contrasting(distinct, cosines)
     text_uses: Counter[Text] = Counter()
     phrase_uses: Counter[tuple[str, ...]] = Counter()
     for low, high, share in BANDS:
@@ -153,13 +173,14 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
     parser.add_argument("stream", choices=streams)
     parser.add_argument("--count", type=int, default=1800, help="most pairs to list")
+    parser.add_argument("--contrast", action="store_true", help="favour different facts")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
 
     rng = random.Random(args.seed)
     texts = streams[args.stream](args.data)
     known = read_pairs(args.data / f"pairs/{args.stream}.train.tsv")
-    pairs = list(sample(texts, known, args.count, rng))
+    pairs = list(sample(texts, known, args.count, args.contrast, rng))
     rng.shuffle(pairs)
     print("id_a", "id_b", "text_a", "text_b", sep="\t")
     for a, b in pairs:
