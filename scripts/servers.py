@@ -199,6 +199,7 @@ class Kafka(Server):
             "offsets.topic.replication.factor": 1,
             "offsets.topic.num.partitions": 1,
             "group.initial.rebalance.delay.ms": 0,
+            "group.min.session.timeout.ms": 1000,
             # A killed node may come back only once its session has run out.
             "broker.session.timeout.ms": 3000,
             "broker.heartbeat.interval.ms": 500,

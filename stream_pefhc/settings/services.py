@@ -1,8 +1,9 @@
 """Settings of Kafka and the worker."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from stream_pefhc.settings.option import option
+from stream_pefhc.settings.option import duration, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -10,10 +11,48 @@ class KafkaSettings:
     """Kafka"""
 
     broker: str = option("127.0.0.1:9092", "Kafka's host:port, or several with commas between")
+    partitions: int = option(6, "partitions of each topic that is created", within=(1, 10_000))
+    kafka_username: str | None = option(None, "the SASL user")
+    kafka_password: str | None = option(
+        None, "the SASL password; as a variable it stays out of the process list", secret=True
+    )
+    kafka_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = option(
+        "PLAIN", "the SASL mechanism"
+    )
+    kafka_tls: Literal["auto", "on", "off"] = option(
+        "auto", "TLS to Kafka; `auto` turns it on once a user or a certificate is set"
+    )
+    kafka_ca_file: str | None = option(
+        None, "the PEM file of the authority that signed the brokers, in place of the system's"
+    )
+    kafka_cert_file: str | None = option(None, "the PEM file of this client's certificate")
+    kafka_key_file: str | None = option(
+        None, "the PEM file of this client's key, if it is not in the certificate's file"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class WorkerSettings:
     """Worker"""
 
-    partitions: int = option(6, "partitions of each topic that is created", within=(1, 10_000))
+    retry_for: float = option(
+        120.0,
+        "how long a worker waits for Kafka or Redis to come back before it exits",
+        parse=duration,
+        within=(1, 1e7),
+    )
+    session_timeout: float = option(
+        10.0,
+        "how long a silent worker keeps its partitions; brokers allow no less than 6s by default",
+        parse=duration,
+        within=(1, 1800),
+    )
+    stats_every: float = option(
+        5.0, "the time between a worker's stats events", parse=duration, within=(0.1, 3600)
+    )
+    http_host: str = option("127.0.0.1", "the address that serves /health and /metrics")
+    http_port: int | None = option(
+        None,
+        "the port of /health and /metrics; by default the first free one from 6066",
+        within=(0, 65535),
+    )

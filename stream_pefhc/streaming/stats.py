@@ -1,0 +1,154 @@
+"""A worker's counts, and the event of the stats topic that reports them."""
+
+import os
+import socket
+import time
+from collections import Counter, deque
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Literal, TypedDict, cast
+
+import numpy as np
+
+from stream_pefhc.engine.events import Events, Figures
+
+GROWTH_SECONDS = 60
+GROWING_GROUPS = 10
+_TEXT_CHARACTERS = 300
+
+Status = Literal["starting", "ok", "retrying", "stalled"]
+
+
+class Counts(TypedDict):
+    """`records` are those that got a verdict, and `duplicates` are some of them."""
+
+    records: int
+    duplicates: int
+    pairs: int
+    rejected: int
+    skipped: int
+    deleted: int
+
+
+class Latency(TypedDict):
+    """From a message's Kafka timestamp until its events were safely out."""
+
+    p50: float
+    p99: float
+    max: float
+
+
+class Growth(TypedDict):
+    """The duplicates that this worker added to a group in the last minute, and one's text."""
+
+    group: str
+    text: str
+    added: int
+
+
+class Stats(Figures):
+    """One worker's last `seconds`. The window's figures are shared; the rest add up."""
+
+    worker: str
+    time: str
+    seconds: float
+    status: Status
+    partitions: list[int]
+    lag: int
+    records_per_second: float
+    pairs_per_second: float
+    duplicate_share: float | None
+    latency_ms: Latency | None
+    recent: Counts
+    total: Counts
+    growing: list[Growth]
+
+
+class _Interval:
+    def __init__(self) -> None:
+        self.start = time.monotonic()
+        self.counts: Counter[str] = Counter()
+        self.latencies: list[float] = []
+        self.growth: Counter[str] = Counter()
+        self.texts: dict[str, str] = {}
+
+
+def _as_counts(counter: Counter[str]) -> Counts:
+    return cast(Counts, {name: counter[name] for name in Counts.__annotations__})
+
+
+def _latency(seconds: list[float]) -> Latency | None:
+    if not seconds:
+        return None
+    # A sender's clock may be ahead of ours.
+    p50, p99, most = (np.percentile(seconds, [50, 99, 100]).clip(0) * 1000).round(1).tolist()
+    return Latency(p50=p50, p99=p99, max=most)
+
+
+class Tally:
+    """Counts events once they are safely out."""
+
+    def __init__(self) -> None:
+        self.worker = f"{socket.gethostname()}-{os.getpid()}"
+        self._total: Counter[str] = Counter()
+        self._intervals = deque([_Interval()])
+
+    @property
+    def total(self) -> Counts:
+        return _as_counts(self._total)
+
+    def add(self, events: Events, latencies: Iterable[float] = ()) -> None:
+        interval = self._intervals[-1]
+        duplicates = [v for v in events.verdicts if v["status"] == "duplicate"]
+        counts = Counter(
+            records=len(events.verdicts),
+            duplicates=len(duplicates),
+            pairs=len(events.pairs),
+            rejected=len(events.rejected),
+            skipped=events.skipped,
+            deleted=events.deleted,
+        )
+        self._total.update(counts)
+        interval.counts.update(counts)
+        interval.latencies.extend(latencies)
+        interval.growth.update(verdict["group"] for verdict in duplicates)
+        interval.texts.update((verdict["group"], verdict["text"]) for verdict in duplicates)
+
+    def _growing(self) -> list[Growth]:
+        growth: Counter[str] = Counter()
+        texts: dict[str, str] = {}
+        for interval in self._intervals:
+            growth.update(interval.growth)
+            texts.update(interval.texts)
+        return [
+            Growth(group=group, text=texts[group][:_TEXT_CHARACTERS], added=added)
+            for group, added in growth.most_common(GROWING_GROUPS)
+        ]
+
+    def report(self, figures: Figures, status: Status, partitions: list[int], lag: int) -> Stats:
+        """Closes the current interval."""
+        closed, following = self._intervals[-1], _Interval()
+        seconds = following.start - closed.start
+        recent = _as_counts(closed.counts)
+        records = recent["records"]
+        stats = Stats(
+            worker=self.worker,
+            time=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+            seconds=round(seconds, 3),
+            status=status,
+            partitions=partitions,
+            lag=lag,
+            records_per_second=round(records / seconds, 1),
+            pairs_per_second=round(recent["pairs"] / seconds, 1),
+            duplicate_share=round(recent["duplicates"] / records, 4) if records else None,
+            latency_ms=_latency(closed.latencies),
+            recent=recent,
+            total=self.total,
+            growing=self._growing(),
+            **figures,
+        )
+        closed.latencies.clear()
+        self._intervals.append(following)
+        while following.start - self._intervals[0].start > GROWTH_SECONDS:
+            self._intervals.popleft()
+        return stats
