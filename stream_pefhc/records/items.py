@@ -14,6 +14,10 @@ class Record:
     place: str = ""
     original: bytes | dict[str, Any] | None = None
     """The record as it came: its own bytes, or its fields where it was a row or one of many."""
+    own_id: bool = True
+    """False where it is named by its place: the next run may give that name to another record."""
+    document: str | None = None
+    """The id of the document, where this is one of its sentences."""
 
 
 @dataclass(slots=True)

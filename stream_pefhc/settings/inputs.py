@@ -1,14 +1,49 @@
 """Settings of the decoder."""
 
+import io
 from dataclasses import dataclass
+from typing import Literal
 
 from stream_pefhc.settings.option import option
 
+TimeFormat = Literal["auto", "day-first", "month-first", "seconds", "milliseconds", "spreadsheet"]
+
+
+def _encoding(name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except LookupError:
+        raise ValueError(name) from None
+    return name
+
 
 @dataclass(frozen=True, kw_only=True)
-class InputSettings:
+class EncodingSettings:
+    """Files"""
+
+    encoding: str = option(
+        "utf-8-sig", "the encoding of files, such as cp1252 or utf-16", parse=_encoding
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputSettings(EncodingSettings):
     """Input"""
 
+    input_format: Literal["auto", "lines", "json", "table", "feed"] = option(
+        "auto", "what files hold; by default it is told from their name and first lines"
+    )
     text_field: str | None = option(None, "the column or dotted path of the text")
-    id_field: str | None = option(None, "the column or dotted path of the id")
-    time_field: str | None = option(None, "the column or dotted path of the time")
+    id_field: str | None = option(
+        None, "the column or dotted path of the id; `none` names records by their place"
+    )
+    time_field: str | None = option(
+        None, "the column or dotted path of the time; `none` ignores times"
+    )
+    time_format: TimeFormat = option(
+        "auto", "how to read a time that could mean two things, such as 01/02/2024 or 45292"
+    )
+    key_as_id: bool = option(False, "a Kafka message without an id of its own takes its key")
+    split_sentences: bool = option(
+        False, "each text is a document: judge its sentences, with the ids ID#1, ID#2 and so on"
+    )

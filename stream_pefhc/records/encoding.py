@@ -1,0 +1,47 @@
+"""Records back to bytes."""
+
+import orjson
+
+from stream_pefhc.records.decoder import ENVELOPE, Decoder
+from stream_pefhc.records.items import Deletion, Record
+from stream_pefhc.settings.inputs import InputSettings
+
+_DEFAULT = Decoder(InputSettings())
+
+
+def as_it_came(record: Record) -> bytes:
+    """One JSON object on one line, without the line's end."""
+    original = record.original
+    if isinstance(original, dict):
+        return orjson.dumps(original)
+    if original and original.lstrip().startswith(b"{") and original.rstrip().endswith(b"}"):
+        # Valid JSON has line breaks only between its tokens.
+        return b"".join(line.strip() for line in original.splitlines())
+    fields = {"id": record.id, "text": record.text}
+    return orjson.dumps(fields if record.time is None else fields | {"time": record.time})
+
+
+def as_message(record: Record) -> bytes:
+    """For the unique topic: a message that held one record goes out byte for byte."""
+    return record.original if isinstance(record.original, bytes) else as_it_came(record)
+
+
+def to_message(item: Record | Deletion) -> tuple[bytes, bytes | None]:
+    """The key and value from which a worker reads the same item.
+
+    The key is the id, so that a record, its edits and its deletion keep their order. A record that
+    says all by itself is sent as it came; another is wrapped with what was read from it.
+    """
+    key = item.id.encode()
+    if isinstance(item, Deletion):
+        return key, None
+    value = as_it_came(item)
+    if item.own_id and item.document is None:
+        match _DEFAULT.json(value, ""):
+            case [Record(item.id, item.text, item.time)]:
+                return key, value
+    message = {"id": item.id, "text": item.text, "time": item.time}
+    marks = {"document": item.document, "unnamed": not item.own_id}
+    return key, orjson.dumps(
+        message | {k: v for k, v in marks.items() if v} | {ENVELOPE: orjson.Fragment(value)}
+    )

@@ -1,0 +1,169 @@
+"""A file or pipe as text that arrives in pieces, in bounded memory."""
+
+import codecs
+import contextlib
+import importlib
+import io
+import os
+import select
+import stat
+import sys
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+from typing import Any
+
+from stream_pefhc.errors import InputError
+from stream_pefhc.records import limits
+
+_CHUNK = 2**18
+_ENDLESS = 16 * limits.MAX_MESSAGE
+_COMPRESSIONS = {
+    b"\x1f\x8b": "gzip",
+    b"\xfd7zXZ\0": "lzma",
+    b"\x28\xb5\x2f\xfd": "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
+    **{b"BZh%d%b" % (n, block): "bz2" for n in range(1, 10) for block in (b"1AY&", b"\x17rE8")},
+}
+_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_SAVE_AS_CSV = "it is a workbook or an office document; save it as CSV in UTF-8"
+
+
+class Stream:
+    """`text` has arrived and is not yet used. It starts on line `line`, and lines end in \\n."""
+
+    def __init__(self, name: str, binary: Any, encoding: str, pipe: Any = None) -> None:
+        self.name = name
+        self.text = ""
+        self.line = 1
+        self.ended = False
+        self.bytes_read = 0
+        self._binary = binary
+        self._pipe = pipe
+        decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
+        self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
+
+    @property
+    def suffix(self) -> str:
+        path = PurePath(self.name.lower())
+        return (path.with_suffix("") if path.suffix in _COMPRESSED_SUFFIXES else path).suffix
+
+    def would_wait(self) -> bool:
+        if self._pipe is None or self.ended:
+            return False
+        try:
+            return not select.select([self._pipe], [], [], 0)[0]
+        except (OSError, ValueError):
+            return True
+
+    def read(self) -> None:
+        """Waits for more text, and takes what has come."""
+        try:
+            chunk = self._binary.read1(_CHUNK)
+            self.text += self._decoder.decode(chunk, final=not chunk)
+        except UnicodeError:
+            raise InputError("it is not in the encoding that --encoding names") from None
+        except Exception as error:  # each decompressor has errors of its own
+            raise InputError(
+                f"it is damaged or cut short after line {self.line - 1:,} ({error}); "
+                "copy or fetch it again"
+            ) from None
+        self.bytes_read += len(chunk)
+        self.ended = not chunk
+
+    def head(self) -> list[str]:
+        """The first lines that have arrived, up to a whole one that is not blank."""
+        while True:
+            start = len(self.text) - len(self.text.lstrip())
+            if self.ended or self.text.find("\n", start) > 0:
+                break
+            if len(self.text) > limits.MAX_MESSAGE:
+                if start < len(self.text):
+                    break
+                self.drop(start)
+            self.read()
+        *lines, rest = self.text[start:].split("\n", 50)
+        lines = lines or [rest]
+        if "\0" in lines[0] or lines[0].startswith(("\udcff\udcfe", "\udcfe\udcff")):
+            raise InputError(limits.NOT_TEXT)
+        return lines
+
+    def drop(self, count: int) -> None:
+        self.line += self.text.count("\n", 0, count)
+        self.text = self.text[count:]
+
+    def lines(self) -> Iterator[tuple[int, list[str]]]:
+        """Whole lines as they arrive, with the first one's number. One too long is cut short."""
+        dropped = 0
+        while True:
+            lines = self.text.split("\n")
+            self.text = lines.pop()
+            if self.ended and self.text:
+                lines.append(self.text)
+            if lines:
+                dropped = 0
+            elif len(self.text) > limits.MAX_MESSAGE:
+                dropped += len(self.text) - limits.MAX_MESSAGE - 1
+                self.text = self.text[: limits.MAX_MESSAGE + 1]
+                if dropped > _ENDLESS:
+                    raise InputError(f"line {self.line:,} does not end, and {limits.TOO_LARGE}")
+            self.line += len(lines)
+            yield self.line - len(lines), lines
+            if self.ended:
+                return
+            self.read()
+
+
+def name_of(path: str | os.PathLike[str]) -> str:
+    return "stdin" if path == "-" else os.fsencode(path).decode(errors="backslashreplace")
+
+
+def open_streams(path: str | os.PathLike[str], encoding: str) -> Iterator[Stream]:
+    """The text of a file, or of each file in a zip archive. `-` is standard input."""
+    name = name_of(path)
+    with contextlib.ExitStack() as stack:
+        try:
+            file: Any = sys.stdin.buffer if path == "-" else stack.enter_context(_open(Path(path)))
+            if not hasattr(file, "peek"):
+                file = io.BufferedReader(file)
+            magic = file.peek(8)
+        except OSError as error:
+            raise InputError(f"{error.strerror or error}; check the path") from None
+        if magic.startswith(b"\xd0\xcf\x11\xe0"):
+            raise InputError(_SAVE_AS_CSV)
+        if magic.startswith(b"PK\x03\x04"):
+            yield from _members(name, file, encoding)
+            return
+        pipe = None if _is_file(file) else file
+        for start, module in _COMPRESSIONS.items():
+            if magic.startswith(start):
+                file = stack.enter_context(importlib.import_module(module).open(file))
+        yield Stream(name, file, encoding, pipe)
+
+
+def _open(path: Path) -> io.BufferedReader:
+    if path.is_dir():
+        raise InputError(f"it is a folder; name the files in it, as in {name_of(path / '*')}")
+    if str(path).startswith(("http:", "https:")) and not path.exists():
+        raise InputError("links are not fetched; pipe it in, as in `curl URL | pefhc dedup -`")
+    return path.open("rb")
+
+
+def _is_file(file: io.BufferedReader) -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+    except OSError:
+        return True
+
+
+def _members(name: str, file: io.BufferedReader, encoding: str) -> Iterator[Stream]:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+                raise InputError(_SAVE_AS_CSV)
+            for member in archive.infolist():
+                if not member.is_dir() and not PurePath(member.filename).name.startswith("."):
+                    with archive.open(member) as binary:
+                        yield Stream(f"{name}/{member.filename}", binary, encoding)
+    except (zipfile.BadZipFile, OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"the archive cannot be opened ({error}); unzip it first") from None
