@@ -31,7 +31,7 @@ class Taxonomy(NamedTuple):
 
 @inner
 def holds(lists: Ragged, index: int, value: int) -> bool:
-    for at in range(lists.starts[index], lists.starts[index + 1]):  # noqa: SIM110
+    for at in range(lists.starts[index], lists.starts[index + 1]):
         if lists.values[at] == value:
             return True
     return False
