@@ -81,7 +81,9 @@ class Hierarchy:
     def tops(self, sense: int) -> dict[int, float]:
         """Memberships in merged clusters. A sense that came after the merging stands alone."""
         found = slice(*np.searchsorted(self.links.member, [sense, sense + 1]))
-        tops = zip(self.links.cluster[found].tolist(), self.links.degree[found].tolist(), strict=True)
+        tops = zip(
+            self.links.cluster[found].tolist(), self.links.degree[found].tolist(), strict=True
+        )
         return dict(tops) or {int(sense): 1.0}
 
     def table(self, synset_count: int) -> tuple[Array, Array]:

@@ -3,6 +3,7 @@
 import functools
 import io
 import zlib
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -23,9 +24,9 @@ class Lexicon:
 
     def __init__(self, packed: bytes) -> None:
         self._arrays: dict[str, Array] = np.load(io.BytesIO(packed))
-        self._slots = self._arrays["slots"].data
+        self._slots: Sequence[int] = self._arrays["slots"].data
         text = self._arrays["words"]
-        self._text = text.tobytes()
+        self._text: bytes = text.tobytes()
         self._breaks = np.append(-1, np.flatnonzero(text == ord("\n"))).data
         self.row_count = len(self._breaks) - 1
         self.part = self._arrays["part"]
