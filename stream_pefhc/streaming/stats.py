@@ -92,6 +92,7 @@ class Tally:
         self.worker = f"{socket.gethostname()}-{os.getpid()}"
         self._total: Counter[str] = Counter()
         self._intervals = deque([_Interval()])
+        self.latest: Stats | None = None
 
     @property
     def total(self) -> Counts:
@@ -131,7 +132,7 @@ class Tally:
         seconds = following.start - closed.start
         recent = _as_counts(closed.counts)
         records = recent["records"]
-        stats = Stats(
+        self.latest = Stats(
             worker=self.worker,
             time=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             seconds=round(seconds, 3),
@@ -151,4 +152,4 @@ class Tally:
         self._intervals.append(following)
         while following.start - self._intervals[0].start > GROWTH_SECONDS:
             self._intervals.popleft()
-        return stats
+        return self.latest

@@ -7,14 +7,12 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.errors import TopicAlreadyExistsError, for_code
 
 from stream_pefhc.errors import SettingsError
+from stream_pefhc.records.limits import MAX_MESSAGE
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.connection import connect
 
 Kind = Literal["sentences", "pairs", "verdicts", "unique", "groups", "stats", "rejected"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-
-MAX_EVENT_BYTES = 4 << 20
-"""Room for the largest message that is read, with a key beside it, or for a group of long texts."""
 
 _DAY = 86_400
 _BROKERS_DEFAULT = -1
@@ -25,7 +23,7 @@ def topic_name(settings: Settings, kind: Kind) -> str:
 
 
 def _describe(settings: Settings, kind: Kind) -> NewTopic:
-    config = {"max.message.bytes": str(MAX_EVENT_BYTES)}
+    config = {"max.message.bytes": str(MAX_MESSAGE)}
     if kind == "groups":
         # Compaction alone would keep every closed group for ever.
         config["cleanup.policy"] = "compact,delete"

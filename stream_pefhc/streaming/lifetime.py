@@ -1,0 +1,70 @@
+"""A worker from its start to its stop."""
+
+import asyncio
+import gc
+import logging
+import signal
+from collections.abc import Awaitable
+from concurrent.futures import ThreadPoolExecutor
+
+from stream_pefhc.api import open_engine
+from stream_pefhc.errors import UnavailableError
+from stream_pefhc.settings import Settings
+from stream_pefhc.streaming.connection import kafka_errors
+from stream_pefhc.streaming.health import Health
+from stream_pefhc.streaming.patience import Patience
+from stream_pefhc.streaming.stats import Tally
+from stream_pefhc.streaming.topics import create_topics
+from stream_pefhc.streaming.web import serving
+from stream_pefhc.streaming.worker import Worker
+
+_STOP_SECONDS = 20
+
+logger = logging.getLogger(__name__)
+
+
+async def _first(*jobs: Awaitable[object]) -> None:
+    """Until one ends, raising what it raised. The others are cancelled."""
+    done, pending = await asyncio.wait(
+        map(asyncio.ensure_future, jobs), return_when=asyncio.FIRST_COMPLETED
+    )
+    for task in pending:
+        task.cancel()
+    for task in done:
+        task.result()
+
+
+async def run_worker(settings: Settings) -> None:
+    """Returns after SIGTERM or SIGINT. A failure leaves threads behind, so exit after one."""
+    loop = asyncio.get_running_loop()
+    patience, tally = Patience(settings.retry_for), Tally()
+    health = Health(patience)
+    thread = ThreadPoolExecutor(1, "engine")
+    signalled = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        loop.add_signal_handler(number, signalled.set)
+    async with serving(settings, tally, health):
+        await create_topics(settings)
+        opening = loop.run_in_executor(thread, lambda: open_engine(settings, redis=True))
+        await _first(opening, signalled.wait())
+        if signalled.is_set():
+            return
+        health.progressed()
+        health.kept_up()
+        worker = Worker(settings, opening.result(), thread, patience, health, tally)
+        # What has been loaded stays, and a full collection would pause to walk all of it.
+        gc.freeze()
+        with kafka_errors(settings):
+            await _first(worker.app.start(), worker.watch(), signalled.wait())
+            if signalled.is_set() and not health.partitions:
+                return
+            await _first(worker.watch(), signalled.wait())
+        logger.info("stopping")
+        try:
+            async with asyncio.timeout(_STOP_SECONDS):
+                await _first(worker.watch(), worker.stop())
+        except TimeoutError:
+            raise UnavailableError(
+                f"could not stop cleanly in {_STOP_SECONDS} s ({patience.cause or 'still busy'}): "
+                "what was not committed will be read again"
+            ) from None

@@ -1,0 +1,174 @@
+"""The worker's three duties: judging batches, upkeep of the window, and reporting."""
+
+import asyncio
+import functools
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor
+from typing import TypeVar, cast
+
+import orjson
+
+from stream_pefhc.engine.engine import Engine
+from stream_pefhc.engine.events import Events
+from stream_pefhc.errors import UnavailableError
+from stream_pefhc.records.decoder import Decoder
+from stream_pefhc.records.items import Item, Origin
+from stream_pefhc.settings import Settings
+from stream_pefhc.streaming.app import build_app
+from stream_pefhc.streaming.driver import Batch, BatchConsumer, Claim
+from stream_pefhc.streaming.health import STALL_SECONDS, Health
+from stream_pefhc.streaming.outlet import Message, Outlet, to_messages
+from stream_pefhc.streaming.patience import Patience
+from stream_pefhc.streaming.stats import Tally
+
+T = TypeVar("T")
+
+_TICK_SECONDS = 1.0
+_SURVEY_SECONDS = 30
+_QUIET_SECONDS, _LONGEST_SECONDS = 5, 60
+"""Regrouping is asked for once the input has paused, and each minute if it never does."""
+
+logger = logging.getLogger(__name__)
+
+
+class Worker:
+    """The engine is called only in `thread`, which leaves the loop free for Kafka."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        engine: Engine,
+        thread: Executor,
+        patience: Patience,
+        health: Health,
+        tally: Tally,
+    ) -> None:
+        self._settings, self._engine, self._thread = settings, engine, thread
+        self._patience, self._health, self._tally = patience, health, tally
+        self._decoder = Decoder(settings)
+        self._batch_at = time.monotonic()
+        self.failure: asyncio.Future[None] = asyncio.Future()
+        self.app = build_app(settings, functools.partial(self._guarded, self._handle))
+        self._consumer = cast(BatchConsumer, self.app.consumer)
+        self._outlet = Outlet(settings, self.app.producer, patience)
+        self._upkeep_lock = asyncio.Lock()
+        self._every(_TICK_SECONDS, self._keep_up)
+        self._every(_TICK_SECONDS, self._measure_lag)
+        self._every(settings.stats_every, self._report)
+        self._regrouped_at = time.monotonic()
+        self._released: dict[int, int] = {}
+
+    async def _guarded(self, duty: Callable[..., Awaitable[None]], *arguments: object) -> None:
+        """Any failure ends the process: Faust would restart the duty and skip what it held."""
+        try:
+            await duty(*arguments)
+        except Exception as error:
+            if not self.failure.done():
+                self.failure.set_exception(error)
+
+    def _every(self, seconds: float, duty: Callable[[], Awaitable[None]]) -> None:
+        async def repeat() -> None:
+            while not (self.app.should_stop or self.failure.done()):
+                await self._guarded(duty)
+                await self.app.sleep(seconds)
+
+        self.app.task(repeat)
+
+    def _in_thread(self, call: Callable[..., T], *arguments: object) -> Awaitable[T]:
+        return asyncio.get_running_loop().run_in_executor(self._thread, call, *arguments)
+
+    async def _ask_engine(self, call: Callable[[], T]) -> T:
+        return await self._patience.insist(lambda: self._in_thread(call))
+
+    def _judge(self, batch: Batch) -> tuple[Events, list[Message]]:
+        items: list[Item] = []
+        origins: list[Origin] = []
+        decode, now = self._decoder.decode, time.time()
+        for message in batch.messages:
+            partition, offset = message.partition, message.offset
+            sent = message.timestamp / 1000 if (message.timestamp or 0) > 0 else now
+            decoded = decode(message.value, f"{message.topic}:{partition}:{offset}", message.key)
+            items += decoded
+            origins += [Origin(partition, offset, sent)] * len(decoded)
+        self._consumer.check(batch)
+        events = self._engine.process(items, origins)
+        return events, to_messages(events)
+
+    async def _survey(self, claim: Claim) -> None:
+        """Keeps a fast partition from expiring the window before a lagging one is heard."""
+        if time.monotonic() - claim.surveyed_at > _SURVEY_SECONDS and not claim.revoked:
+            await self._in_thread(self._engine.expect, await self._consumer.unread_partitions())
+            claim.surveyed_at = time.monotonic()
+
+    async def _handle(self, batch: Batch) -> None:
+        async def judge() -> tuple[Events, list[Message]]:
+            await self._survey(batch.claim)
+            await self._consumer.prove(batch)
+            return await self._in_thread(self._judge, batch)
+
+        async with self._consumer.handling(batch):
+            events, messages = await self._patience.insist(judge)
+            await self._outlet.send(messages)
+            now = time.time()
+            sent = (message.timestamp for message in batch.messages)
+            self._tally.add(events, [now - ms / 1000 for ms in sent if (ms or 0) > 0])
+            self._health.progressed()
+            self._batch_at = time.monotonic()
+
+    async def _release(self) -> None:
+        committed = dict(self._consumer.committed)
+        if committed != self._released:
+            await self._ask_engine(lambda: self._engine.release(committed))
+            self._released = committed
+
+    async def _keep_up(self) -> None:
+        async with self._upkeep_lock:
+            now = time.monotonic()
+            quiet = now - self._batch_at > _QUIET_SECONDS and not self._health.lag
+            if idle := now - self._regrouped_at > (_QUIET_SECONDS if quiet else _LONGEST_SECONDS):
+                self._regrouped_at = now
+            await self._release()
+            events = await self._ask_engine(lambda: self._engine.upkeep(idle=idle))
+            await self._outlet.send(to_messages(events))
+            await self._ask_engine(self._engine.confirm)
+            self._tally.add(events)
+            self._health.kept_up()
+
+    async def _measure_lag(self) -> None:
+        backlog = await self._patience.insist(self._consumer.backlog)
+        if backlog is not None:
+            if sorted(backlog) != self._health.partitions:
+                logger.info("reading partitions %s", sorted(backlog))
+            self._health.measured(sorted(backlog), sum(backlog.values()) + self._consumer.in_hand)
+
+    async def _report(self) -> None:
+        figures = await self._ask_engine(self._engine.figures)
+        health = self._health.report()
+        stats = self._tally.report(figures, health["status"], health["partitions"], health["lag"])
+        await self._outlet.send([Message("stats", stats["worker"].encode(), orjson.dumps(stats))])
+
+    async def watch(self) -> None:
+        """Raises when the worker has failed, which includes standing still with no error."""
+        while True:
+            await asyncio.wait([self.failure], timeout=_TICK_SECONDS)
+            if self.failure.done():
+                self.failure.result()
+            if self.app.crash_reason:
+                raise self.app.crash_reason
+            report = self._health.report()
+            if report["seconds_without_progress"] > self._settings.retry_for + 2 * STALL_SECONDS:
+                raise UnavailableError(
+                    f"no progress for {report['seconds_without_progress']:.0f} s "
+                    f"({report['cause'] or 'Kafka has sent nothing'}): check Kafka and Redis, "
+                    "then start the worker again"
+                )
+
+    async def stop(self) -> None:
+        """Finishes and commits the batch in hand, frees the lease, and leaves the group."""
+        await self._consumer.wait_empty()
+        async with self._upkeep_lock:
+            await self._release()
+            await self._report()
+            await self.app.stop()
