@@ -1,0 +1,2 @@
+worker: pefhc worker
+pairs: pefhc tail pairs --follow
