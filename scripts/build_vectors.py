@@ -8,13 +8,11 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import regex
-from huggingface_hub import hf_hub_download
-from tqdm import tqdm
 from word_sources import (
-    ENCODER,
     WORD,
+    encode,
+    encoder_model,
     encoder_tokenizer,
     encoder_words,
     semcor_counts,
@@ -74,22 +72,11 @@ def choose_words(shares: Counter[str]) -> list[str]:
 
 
 def embed(words: list[str]) -> np.ndarray:
-    """Each word as a sentence of its own, batched by length so that nothing is padded."""
+    """Each word as a sentence of its own."""
     tokenizer = encoder_tokenizer()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(hf_hub_download(ENCODER, "onnx/model.onnx"), options)
     pieces = [tokenizer.encode(word, padding=None).ids for word in words]
-    by_length = defaultdict(list)
-    for row, ids in enumerate(pieces):
-        by_length[len(ids)].append(row)
-    batches = [rows[i : i + 256] for rows in by_length.values() for i in range(0, len(rows), 256)]
-    vectors = np.zeros((len(words), 384), np.float32)
-    for rows in tqdm(batches, desc="embedding", disable=None):
-        ids = np.array([pieces[row] for row in rows])
-        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        vectors[rows] = session.run(None, inputs)[0].mean(axis=1)
-    return vectors
+    means = {row: states.mean(axis=0) for row, states in encode(encoder_model(), pieces)}
+    return np.array([means[row] for row in range(len(words))])
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

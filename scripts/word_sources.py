@@ -10,10 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import nltk
+import numpy as np
+import onnxruntime
 import regex
 from huggingface_hub import hf_hub_download
 from nltk.corpus import wordnet
 from tokenizers import CompiledTokenizer, Tokenizer
+from tqdm import tqdm
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 WORD = regex.compile(r"[a-z]+")
@@ -22,6 +25,25 @@ _SEMCOR_WORD = regex.compile(r"<wf [^>]*?pos=\"?(\w+)[^>]*>([^<]+)</wf>")
 
 def encoder_tokenizer() -> CompiledTokenizer:
     return Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json")).compile()
+
+
+def encoder_model() -> bytes:
+    return Path(hf_hub_download(ENCODER, "onnx/model.onnx")).read_bytes()
+
+
+def encode(model: bytes, pieces: list[list[int]]) -> Iterator[tuple[int, np.ndarray]]:
+    """(row, a vector for each piece) for each row, batched by length so that nothing is padded."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model, options)
+    by_length = defaultdict(list)
+    for row, ids in enumerate(pieces):
+        by_length[len(ids)].append(row)
+    batches = [rows[i : i + 64] for rows in by_length.values() for i in range(0, len(rows), 64)]
+    for rows in tqdm(batches, desc="encoding", disable=None):
+        ids = np.array([pieces[row] for row in rows])
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        yield from zip(rows, session.run(None, inputs)[0], strict=True)
 
 
 def encoder_words() -> list[str]:
