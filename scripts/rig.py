@@ -13,7 +13,7 @@ import time
 import urllib.error
 import urllib.request
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import orjson
@@ -161,6 +161,31 @@ class Stream:
 
         return asyncio.run(ask())
 
+    def audit(self, ids: Iterable[str]) -> dict[str, int]:
+        """Counts of each broken promise, for records whose texts were not edited or deleted."""
+        versions = self.versions("verdicts")
+        verdicts = {
+            id: [orjson.loads(value) for value in values] for id, values in versions.items()
+        }
+        every = [verdict for some in verdicts.values() for verdict in some]
+        new = {verdict["id"] for verdict in every if verdict["status"] == "new"}
+        pairs = self.versions("pairs")
+        paired = {tuple(orjson.loads(key)) for key in pairs}
+        duplicates = [verdict for verdict in every if verdict["status"] == "duplicate"]
+        return {
+            "lost": len(set(ids).difference(verdicts)),
+            "two verdicts": sum(len(values) > 1 for values in versions.values()),
+            "duplicates of themselves": sum(
+                v["id"] in (v["duplicate_of"], v["group"]) for v in duplicates
+            ),
+            "new but not in unique": len(new.difference(self.versions("unique"))),
+            "duplicates without their pair": sum(
+                (v["duplicate_of"], v["id"]) not in paired for v in duplicates
+            ),
+            "pairs that changed": sum(len(values) > 1 for values in pairs.values()),
+            "pairs in both orders": sum((b, a) in paired for a, b in paired),
+        }
+
     def close(self) -> None:
         for worker in self.workers:
             worker.stop(signal.SIGKILL)
@@ -200,38 +225,17 @@ class Relay:
         self._sockets.discard(source)
         source.close()
 
-    def drop(self, seconds: float) -> None:
-        """For this long the server does what it is asked, and the client never hears of it."""
+    @contextlib.contextmanager
+    def dropping_replies(self) -> Iterator[None]:
+        """The server does what it is asked, and the connection drops before the client hears."""
         self._deaf = True
-        time.sleep(seconds)
-        self._deaf = False
+        try:
+            yield
+        finally:
+            self._deaf = False
 
     def close(self) -> None:
         for open_socket in (self._listener, *self._sockets):
             with contextlib.suppress(OSError):
                 open_socket.shutdown(socket.SHUT_RDWR)
         self._listener.close()
-
-
-def audit(stream: Stream, ids: Iterable[str]) -> dict[str, int]:
-    """Counts of each broken promise, for records whose texts were not edited or deleted."""
-    versions = stream.versions("verdicts")
-    verdicts = {id: [orjson.loads(value) for value in values] for id, values in versions.items()}
-    every = [verdict for some in verdicts.values() for verdict in some]
-    new = {verdict["id"] for verdict in every if verdict["status"] == "new"}
-    pairs = stream.versions("pairs")
-    paired = {tuple(orjson.loads(key)) for key in pairs}
-    duplicates = [verdict for verdict in every if verdict["status"] == "duplicate"]
-    return {
-        "lost": len(set(ids).difference(verdicts)),
-        "two verdicts": sum(len(values) > 1 for values in versions.values()),
-        "duplicates of themselves": sum(
-            v["id"] in (v["duplicate_of"], v["group"]) for v in duplicates
-        ),
-        "new but not in unique": len(new.difference(stream.versions("unique"))),
-        "duplicates without their pair": sum(
-            (v["duplicate_of"], v["id"]) not in paired for v in duplicates
-        ),
-        "pairs that changed": sum(len(values) > 1 for values in pairs.values()),
-        "pairs in both orders": sum((b, a) in paired for a, b in paired),
-    }

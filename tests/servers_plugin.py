@@ -43,3 +43,9 @@ def namespace():
 def own_redis(request):
     """Starts a Redis that the test may configure, kill and restart."""
     return lambda *arguments, **options: start_or_skip(request, Redis, *arguments, **options)
+
+
+@pytest.fixture(scope="module")
+def own_kafka(request):
+    """Starts a broker that the module's tests may configure, kill and restart."""
+    return lambda *arguments, **options: start_or_skip(request, Kafka, *arguments, **options)

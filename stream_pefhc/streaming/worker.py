@@ -53,7 +53,7 @@ class Worker:
         self.app = build_app(settings, functools.partial(self._guarded, self._handle))
         self._consumer = cast(BatchConsumer, self.app.consumer)
         self._outlet = Outlet(settings, self.app.producer, patience)
-        self._upkeep_lock = asyncio.Lock()
+        self._publishing = asyncio.Lock()
         self._every(_TICK_SECONDS, self._keep_up)
         self._every(_TICK_SECONDS, self._measure_lag)
         self._every(settings.stats_every, self._report)
@@ -123,18 +123,21 @@ class Worker:
             await self._ask_engine(lambda: self._engine.release(committed))
             self._released = committed
 
+    async def _publish(self, idle: bool) -> None:
+        await self._release()
+        events = await self._ask_engine(lambda: self._engine.upkeep(idle=idle))
+        await self._outlet.send(to_messages(events))
+        await self._ask_engine(self._engine.confirm)
+        self._tally.add(events)
+        self._health.kept_up()
+
     async def _keep_up(self) -> None:
-        async with self._upkeep_lock:
-            now = time.monotonic()
-            quiet = now - self._batch_at > _QUIET_SECONDS and not self._health.lag
-            if idle := now - self._regrouped_at > (_QUIET_SECONDS if quiet else _LONGEST_SECONDS):
-                self._regrouped_at = now
-            await self._release()
-            events = await self._ask_engine(lambda: self._engine.upkeep(idle=idle))
-            await self._outlet.send(to_messages(events))
-            await self._ask_engine(self._engine.confirm)
-            self._tally.add(events)
-            self._health.kept_up()
+        now = time.monotonic()
+        quiet = now - self._batch_at > _QUIET_SECONDS and not self._health.lag
+        if idle := now - self._regrouped_at > (_QUIET_SECONDS if quiet else _LONGEST_SECONDS):
+            self._regrouped_at = now
+        async with self._publishing:
+            await self._publish(idle)
 
     async def _measure_lag(self) -> None:
         backlog = await self._patience.insist(self._consumer.backlog)
@@ -168,7 +171,7 @@ class Worker:
     async def stop(self) -> None:
         """Finishes and commits the batch in hand, frees the lease, and leaves the group."""
         await self._consumer.wait_empty()
-        async with self._upkeep_lock:
-            await self._release()
+        async with self._publishing:
+            await self._publish(idle=False)
             await self._report()
             await self.app.stop()

@@ -1,0 +1,166 @@
+"""The worker through real Kafka and Redis: cost, latency, scaling and agreement with `dedup`.
+
+Usage: python -m benchmarks.worker DATA_DIR [cpu] [latency] [agreement]
+"""
+
+import argparse
+import asyncio
+import contextlib
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from benchmarks.worker_input import write_wire
+from scripts.rig import PEFHC, Stream, wait_for
+from scripts.servers import Kafka, Redis
+from stream_pefhc.streaming.reading import read_topics
+from stream_pefhc.streaming.topics import topic_name
+
+COPY_AGENT = (sys.executable, "-m", "benchmarks.worker_copy", "worker", "--without-web")
+RATE = 1000
+
+
+@contextlib.contextmanager
+def fresh_stream(kafka, **variables):
+    with Redis() as redis:
+        namespace = f"run-{time.monotonic_ns()}"
+        stream = Stream(broker=kafka.url, redis_url=redis.url, namespace=namespace, **variables)
+        with contextlib.closing(stream):
+            stream.send([])
+            yield stream
+
+
+def drain(stream, count):
+    def done():
+        for worker in stream.workers:
+            if not worker.alive:
+                sys.exit(worker.log)
+        return stream.committed() >= count
+
+    wait_for(done, seconds=1800, pause=0.5)
+
+
+def stop_and_time(stream):
+    """The CPU-seconds of the workers' whole lives, their start included."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    for worker in stream.workers:
+        worker.stop()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def measure_cpu(kafka, data, folder, records):
+    path = folder / "untimed.jsonl"
+    write_wire(data, path, 300_000, records, times=False)
+    seconds = {}
+    for name, workers in (("copy-only Faust agent", 0), ("one worker", 1), ("two workers", 2)):
+        with fresh_stream(kafka) as stream:
+            if workers:
+                stream.wait_until_shared(*(stream.start() for _ in range(workers)))
+            else:
+                stream.start(COPY_AGENT)
+            stream.run("produce", path).check_returncode()
+            drain(stream, records)
+            seconds[name] = stop_and_time(stream)
+        print(f"{name}: {seconds[name]:.1f} CPU-s, {records / seconds[name]:,.0f} a CPU-second")
+    copy, one, two = seconds.values()
+    print(f"one worker runs at {copy / one:.2f}x the rate of the copy-only agent")
+    print(f"two workers take {two / one:.2f}x the CPU of one")
+
+
+async def watch_pairs(stream, path):
+    """When a consumer first had a pair of each record. Regrouping's pairs are late by design."""
+    arrivals, producer, ended = {}, None, None
+    topics = [topic_name(stream.settings, "pairs")]
+    async with contextlib.aclosing(read_topics(stream.settings, topics, follow=True)) as batches:
+        async for messages in batches:
+            now = time.time()
+            for pair in (orjson.loads(message.value) for message in messages):
+                if pair["route"] != "regroup":
+                    arrivals.setdefault(pair["id"], now)
+            producer = producer or subprocess.Popen(
+                [*PEFHC, "produce", path, f"--rate={RATE}"],
+                env=stream.environment(),
+                stderr=subprocess.DEVNULL,
+            )
+            if producer.poll() is not None and now - (ended := ended or now) > 5:
+                return arrivals
+    return arrivals
+
+
+def measure_latency(kafka, data, folder, records):
+    path = folder / "paced.jsonl"
+    write_wire(data, path, 300_000, records, times=False)
+    with fresh_stream(kafka) as stream:
+        stream.start().wait_until_ready()
+        arrivals = asyncio.run(watch_pairs(stream, path))
+        drain(stream, records)
+        seconds = stop_and_time(stream)
+        sent = {m.key.decode(): m.timestamp / 1000 for m in stream.messages("sentences")}
+        regrouping = stream.events("stats")[-1]["last_regrouping"]
+    waits = [1000 * (arrived - sent[id]) for id, arrived in arrivals.items()]
+    p50, p99, most = np.percentile(waits, [50, 99, 100])
+    print(
+        f"from produce to pair at {RATE:,} a second: p50 {p50:.0f} ms, p99 {p99:.0f} ms, "
+        f"max {most:.0f} ms, over {len(waits):,} records with pairs and "
+        f"{regrouping['number'] if regrouping else 0} regroupings; "
+        f"{seconds * RATE / records:.0%} of a core"
+    )
+
+
+def by_id(done):
+    done.check_returncode()
+    return {event["id"]: event for event in map(orjson.loads, done.stdout.split("\n")[:-1])}
+
+
+def measure_agreement(kafka, data, folder, records):
+    wire = folder / "wire.jsonl"
+    write_wire(data, wire, 0, records)
+    for path in (data / "streams" / "news.csv", wire):
+        for name, variables in (("off", {"regroup_every": 0}), ("on", {})):
+            with fresh_stream(kafka, partitions=1, **variables) as stream:
+                embedded = by_id(stream.run("dedup", path))
+                stream.run("produce", path).check_returncode()
+                stream.start().wait_until_ready()
+                began = time.monotonic()
+                drain(stream, len(embedded))
+                elapsed = time.monotonic() - began
+                time.sleep(12 if name == "on" else 0)  # for the regrouping of a quiet stream
+                seconds = stop_and_time(stream)
+                streamed = by_id(stream.run("tail", "verdicts"))
+                pairs = stream.run("tail", "pairs").stdout.split("\n")[:-1]
+            equal = sum(streamed.get(id) == verdict for id, verdict in embedded.items())
+            routes = Counter(orjson.loads(pair)["route"] for pair in pairs)
+            print(
+                f"{path.name}, regrouping {name}: {equal:,} of {len(embedded):,} verdicts equal "
+                f"dedup's; {elapsed:.0f} s, {seconds:.1f} CPU-s; pairs {dict(routes.most_common())}"
+            )
+
+
+def main():
+    parts = {"cpu": measure_cpu, "latency": measure_latency, "agreement": measure_agreement}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path, metavar="DATA_DIR")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}")
+    parser.add_argument("--records", type=int, default=100_000)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts).difference(parts):
+        parser.error(f"there is no part {unknown.pop()}")
+    sys.stdout.reconfigure(line_buffering=True)
+    with Kafka() as kafka, tempfile.TemporaryDirectory() as folder:
+        with fresh_stream(kafka) as stream:  # so that no measurement pays for compiling
+            write_wire(arguments.data, Path(folder, "warm.jsonl"), 0, 25_000)
+            stream.run("dedup", Path(folder, "warm.jsonl"), "--emit=pairs").check_returncode()
+        for name in arguments.parts or parts:
+            parts[name](kafka, arguments.data, Path(folder), arguments.records)
+
+
+if __name__ == "__main__":
+    main()
