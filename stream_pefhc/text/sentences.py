@@ -13,9 +13,17 @@ OTHER, NOUN, NAME, VERB, AUX, ADJECTIVE, ADVERB, ADPOSITION, NUMBER, FUNCTION, M
 # A token carries all that is known of it, so no vocabulary grows with the stream.
 TOKEN = np.dtype(
     [
+        ("head", np.uint64),  # the low bytes of a word's first 8 letters, or a number's float64
+        ("tail", np.uint32),  # its next 4 letters, a function word's hash or a number's precision
         ("stem", np.uint32),  # a hash that inflections share; 0 keeps a token out of the index
         ("sense", np.int32),  # the lexicon's synset, for a main verb, noun or name; else -1
+        ("entry", np.int32),  # the lexicon's row, or -1
+        ("vector", np.uint16),  # the vectors' row, or NO_VECTOR
+        ("marks", np.uint16),  # marks and kinds are in text/kinds.py
         ("tag", np.uint8),
+        ("kind", np.uint8),
+        ("length", np.uint8),
+        ("weight", np.uint8),  # how much it tells, by rarity
     ],
     align=True,
 )

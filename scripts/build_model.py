@@ -1,0 +1,50 @@
+"""Fit the shipped recogniser, and print its cross-validated figures by source.
+
+python scripts/build_model.py DATA_DIR
+"""
+
+import argparse
+import dataclasses
+import sys
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import average_precision_score
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from stream_pefhc.recognition.features import BLOCKS
+from stream_pefhc.recognition.model import SHIPPED
+from stream_pefhc.recognition.recogniser import measure_texts
+from stream_pefhc.recognition.training import Recipe, fit
+from stream_pefhc.text.analysis import Analyser
+from training.corpus import labelled_pairs
+
+THRESHOLD = 0.6
+WEIGHTS = {"paws": 0.4}
+RECIPE = Recipe(blocks=BLOCKS, progress=sys.stderr.isatty())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, metavar="DATA_DIR")
+    parser.add_argument("--output", type=Path, default=SHIPPED)
+    arguments = parser.parse_args()
+    pairs = list(labelled_pairs(arguments.data))
+    labels, texts_a, texts_b, sources, groups = zip(*pairs, strict=True)
+    y, source = np.array(labels, bool), np.array(sources)
+    weights = np.array([WEIGHTS.get(name, 1.0) for name in sources])
+    fitted = fit(measure_texts(Analyser(), texts_a, texts_b), y, RECIPE, weights, np.array(groups))
+    dataclasses.replace(fitted.model, threshold=THRESHOLD).save(arguments.output)
+    print("| source | pairs | paraphrases | precision | recall | average precision |")
+    print("|---|---|---|---|---|---|")
+    for name in dict.fromkeys(sources):
+        truth, scores = y[source == name], fitted.held_out[source == name]
+        merged = truth[scores >= THRESHOLD]
+        shares = merged.mean(), merged.sum() / truth.sum(), average_precision_score(truth, scores)
+        figures = " | ".join(f"{100 * share:.1f}" for share in shares)
+        print(f"| {name} | {len(truth):,} | {truth.sum():,} | {figures} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,297 @@
+"""Pairing the words of one sentence with those of another, the surest pairs first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_pefhc.compiled import inner
+from stream_pefhc.recognition.relation_kernels import (
+    ALIKE,
+    BROADER,
+    COMPOUND,
+    ECHO,
+    NEAR,
+    OPPOSITE,
+    SAME,
+    SYNONYM,
+    UNRELATED,
+    Language,
+    by_spelling,
+    by_thesaurus,
+    by_value,
+    by_wordnet,
+    cosine,
+    negates,
+)
+from stream_pefhc.text.kinds import (
+    ASIDE,
+    CODE,
+    FILLER,
+    FOREIGN,
+    GLYPH,
+    JOINER,
+    LETTERS,
+    NEGATOR,
+    OF,
+    PAUSE,
+    POSSESSIVE,
+    PROPER,
+    SCRIPT,
+    TAGGED,
+    UNKNOWN,
+)
+from stream_pefhc.text.sentences import Array
+from stream_pefhc.text.token_kernels import Token, identity, is_content, is_number, letter, look_up
+
+LINK = np.dtype(
+    [
+        ("identity", np.uint32),
+        ("sets", np.int32),  # the place of its sets in the thesaurus
+        ("strength", np.float32),  # how much of the word the other sentence has, 0 to 1
+        ("partner", np.int16),
+        ("relation", np.uint8),
+    ],
+    align=True,
+)
+_STRENGTHS = (0.0, 1.0, 0.95, 0.95, 0.95, 0.9, 0.85, 0.65, 0.6, 0.0, 0.5, 0.5, 1.0)
+_NEAR = 0.4
+
+
+class Side(NamedTuple):
+    """One sentence of a pair."""
+
+    tokens: Array
+    links: Array
+
+
+@inner
+def agrees(link: Token) -> bool:
+    """Whether the word has a partner that says the same."""
+    return bool(SAME <= link.relation <= SYNONYM)
+
+
+@inner
+def is_open(link: Token) -> bool:
+    return bool(link.relation == UNRELATED)
+
+
+@inner
+def begin(side: Side, thesaurus: Array) -> None:
+    for at in range(len(side.tokens)):
+        link = side.links[at]
+        link.identity = identity(side.tokens[at])
+        link.sets = look_up(thesaurus, link.identity)
+        link.partner, link.relation, link.strength = -1, UNRELATED, 0
+
+
+@inner
+def rough_cover(a: Side, b: Side, sets: Array) -> float:
+    """The share of the weight of `a` that `b` may well have, by tests that cost little."""
+    shared = total = 0
+    for i in range(len(a.tokens)):
+        x, link = a.tokens[i], a.links[i]
+        if is_content(x) and not x.marks & ASIDE:
+            total += x.weight
+            for j in range(len(b.tokens)):
+                y = b.tokens[j]
+                if (
+                    x.stem == y.stem
+                    or (x.sense == y.sense and x.sense >= 0)
+                    or (x.length >= 4 and not (x.head ^ y.head) & np.uint64(0xFFFFFFFF))
+                    or (link.sets and by_thesaurus(sets, link.sets, b.links[j].sets) == SYNONYM)
+                ):
+                    shared += x.weight
+                    break
+    return shared / max(total, 1)
+
+
+@inner
+def is_foreign(tokens: Array) -> bool:
+    """Whether a sentence is in a language other than English."""
+    balance = 0
+    for at in range(len(tokens)):
+        token = tokens[at]
+        if token.kind == SCRIPT or token.kind == GLYPH or token.kind == FOREIGN:
+            balance += 3
+        elif token.kind == UNKNOWN:
+            balance += not token.marks & TAGGED
+        elif token.kind <= FILLER:
+            balance -= 3
+        elif token.kind > NEGATOR:
+            balance -= 4
+    return balance > 3
+
+
+@inner
+def _link(a: Side, i: int, b: Side, j: int, relation: int, strength: float) -> None:
+    x, y = a.links[i], b.links[j]
+    x.partner, y.partner = j, i
+    x.relation = y.relation = relation
+    x.strength = y.strength = strength
+
+
+@inner
+def _support(a: Side, i: int, b: Side, j: int) -> float:
+    """How well the neighbours of two words agree, less a little for being far apart."""
+    n, m = len(a.tokens), len(b.tokens)
+    support = -abs(i / n - j / m) / 4
+    for step in (-1, 1):
+        for reach in range(1, 4):
+            p, q = i + step * reach, j + step * reach
+            if not (0 <= p < n and 0 <= q < m):
+                support += 0.5 * (not 0 <= p < n and not 0 <= q < m)
+                break
+            if a.links[p].identity == b.links[q].identity:
+                support += 1.0 if is_content(a.tokens[p]) else 0.6
+            elif reach > 1:
+                break
+    return support
+
+
+@inner
+def _take_best(a: Side, b: Side, offers: Array, count: int) -> None:
+    """Each offer is a row of merit, the two places, relation and strength."""
+    while count:
+        best = kept = 0
+        for at in range(count):
+            if is_open(a.links[int(offers[at, 1])]) and is_open(b.links[int(offers[at, 2])]):
+                for column in range(5):
+                    offers[kept, column] = offers[at, column]
+                if offers[kept, 0] > offers[best, 0]:
+                    best = kept
+                kept += 1
+        count = kept
+        if count:
+            offer = offers[best]
+            _link(a, int(offer[1]), b, int(offer[2]), int(offer[3]), offer[4])
+
+
+@inner
+def _offer(offers: Array, count: int, merit: float, i: int, j: int, how: int, worth: float) -> int:
+    if count == len(offers):
+        return count
+    offer = offers[count]
+    offer[0], offer[1], offer[2], offer[3], offer[4] = merit, i, j, how, worth
+    return count + 1
+
+
+@inner
+def _pair_same(a: Side, b: Side, offers: Array) -> None:
+    count = 0
+    for i in range(len(a.tokens)):
+        name, times, last = a.links[i].identity, 0, 0
+        for j in range(len(b.tokens)):
+            if b.links[j].identity == name:
+                times, last = times + 1, j
+        for other in range(len(a.tokens) if times == 1 else 0):
+            times += other != i and a.links[other].identity == name
+        if times == 1:
+            _link(a, i, b, last, SAME, 1.0)
+        elif times:
+            for j in range(max(0, i - 48), min(len(b.tokens), i + 48)):
+                if b.links[j].identity == name:
+                    count = _offer(offers, count, _support(a, i, b, j), i, j, SAME, 1.0)
+    _take_best(a, b, offers, count)
+
+
+@inner
+def _spelt_by(word: Token, b: Side, j: int) -> int:
+    """The end of the run from `j` that spells the word, whole or by initials; else 0."""
+    tokens, used, end = b.tokens, 0, j
+    while end < len(tokens) and used < word.length and not is_number(tokens[end]):
+        size = tokens[end].length
+        while not tokens[end].length and size < 8 and letter(tokens[end], size):
+            size += 1
+        for at in range(min(size, LETTERS - used)):
+            if letter(tokens[end], at) != letter(word, used + at):
+                size = 256
+        used, end = used + size, end + 1
+    if end > j + 1 and (used == word.length or (used == word.length - 1 and used >= 6)):
+        return end
+    if word.length > 5 or not (PROPER <= word.kind <= CODE or word.length <= 3):
+        return 0
+    used, end, fresh = 0, j, 0
+    while end < len(tokens) and used < word.length and (end == j or not tokens[end].marks & PAUSE):
+        token = tokens[end]
+        if token.kind <= UNKNOWN and token.length > 2 and letter(token, 0) == letter(word, used):
+            used, fresh = used + 1, fresh + is_open(b.links[end])
+        elif end == j or not (token.kind == OF or token.kind == JOINER or token.kind == POSSESSIVE):
+            return 0
+        end += 1
+    return end if used == word.length and fresh >= max(2, used - 1) else 0
+
+
+@inner
+def _pair_compounds(a: Side, b: Side) -> None:
+    """Such as "MtGox" with "Mt. Gox", and "FDA" with "Food and Drug Administration"."""
+    for i in range(len(a.tokens)):
+        x = a.tokens[i]
+        if is_open(a.links[i]) and x.kind <= SCRIPT and x.length >= 2:
+            for j in range(len(b.tokens) - 1):
+                if (x.head ^ b.tokens[j].head) & np.uint64(0xFF) == 0:
+                    for at in range(_spelt_by(x, b, j) - 1, j - 1, -1):
+                        if is_open(b.links[at]):
+                            _link(a, i, b, at, COMPOUND, _STRENGTHS[COMPOUND])
+                        elif is_open(a.links[i]):
+                            a.links[i].relation, a.links[i].strength = ECHO, 1.0
+                    if not is_open(a.links[i]):
+                        break
+
+
+@inner
+def _relate(
+    language: Language, x: Token, y: Token, listed: int, foreign: bool
+) -> tuple[int, float]:
+    if is_number(x) or is_number(y):
+        return by_value(x, y) if is_number(x) and is_number(y) else UNRELATED, 0.0
+    if listed or not (is_content(x) and is_content(y)):
+        return listed, 0.0
+    if x.kind > GLYPH or y.kind > GLYPH:
+        return UNRELATED, 0.0
+    closeness = cosine(language.vectors, x, y)
+    if negates(x, y, closeness) or negates(y, x, closeness):
+        return OPPOSITE, closeness
+    relation = UNRELATED
+    if closeness >= 0.2 and x.entry >= 0 and y.entry >= 0:
+        relation = by_wordnet(language, x, y, closeness)
+    if relation == UNRELATED or relation == BROADER:
+        relation = by_spelling(x, y, foreign, closeness) or relation
+    if relation == UNRELATED and closeness >= _NEAR and min(x.kind, y.kind) <= FILLER:
+        relation = NEAR
+    return relation, closeness
+
+
+@inner
+def _pair_related(language: Language, a: Side, b: Side, offers: Array, foreign: bool) -> None:
+    count = 0
+    for i in range(len(a.tokens)):
+        for j in range(len(b.tokens) if is_open(a.links[i]) else 0):
+            if is_open(b.links[j]):
+                listed = by_thesaurus(language.sets, a.links[i].sets, b.links[j].sets)
+                relation, closeness = _relate(language, a.tokens[i], b.tokens[j], listed, foreign)
+                if relation != UNRELATED:
+                    worth = closeness if relation == NEAR else _STRENGTHS[relation]
+                    merit = worth - 0.2 * (ALIKE <= relation <= NEAR) + _support(a, i, b, j) / 5
+                    count = _offer(offers, count, merit, i, j, relation, worth)
+    _take_best(a, b, offers, count)
+
+
+@inner
+def _find_echoes(a: Side) -> None:
+    """Tweets often give a headline and then begin it again."""
+    for i in range(len(a.tokens)):
+        if not agrees(a.links[i]) and is_content(a.tokens[i]) and a.links[i].partner < 0:
+            for other in range(len(a.tokens)):
+                if a.links[other].identity == a.links[i].identity and agrees(a.links[other]):
+                    a.links[i].relation, a.links[i].strength = ECHO, 1.0
+
+
+@inner
+def align(language: Language, a: Side, b: Side, offers: Array, foreign: bool) -> None:
+    """Fill in the links of both sides, which `begin` has cleared."""
+    _pair_same(a, b, offers)
+    _pair_compounds(a, b)
+    _pair_compounds(b, a)
+    _pair_related(language, a, b, offers, foreign)
+    _find_echoes(a)
+    _find_echoes(b)

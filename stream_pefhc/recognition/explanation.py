@@ -1,0 +1,165 @@
+"""Telling a person what aligned in a pair, and what conflicts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from stream_pefhc.recognition import relation_kernels as relations
+from stream_pefhc.recognition.conflict_kernels import CONFLICTS, REST, ROLES
+from stream_pefhc.recognition.language import load_language
+from stream_pefhc.recognition.pair_kernels import (
+    REPEAT,
+    TOO_SHORT,
+    UNLIKE,
+    examine,
+    is_before,
+    new_workspace,
+)
+from stream_pefhc.text.analysis import Analyser, Words
+from stream_pefhc.text.kinds import ASIDE, FILLER, GLYPH, NEGATOR
+from stream_pefhc.text.sentences import Array
+
+_RELATIONS = {
+    relations.SAME: "same",
+    relations.ROUNDING: "rounded",
+    relations.SPELLING: "spelling",
+    relations.COMPOUND: "short for",
+    relations.FAMILY: "same root",
+    relations.SYNONYM: "synonym",
+    relations.CONVERSE: "converse",
+}
+_MOST_LISTED = 8
+
+
+@dataclass
+class Explanation:
+    """Words are as the texts wrote them, and those of the first text come first."""
+
+    summary: str = ""
+    """Set where the pair is settled without a look at its words."""
+    conflicts: list[str] = field(default_factory=list)
+    aligned: list[tuple[str, str, str]] = field(default_factory=list)
+    """A word of each text, and how they are related."""
+    only_a: list[str] = field(default_factory=list)
+    only_b: list[str] = field(default_factory=list)
+
+    def reasons(self) -> list[str]:
+        same = [a for a, b, _ in self.aligned if a.casefold() == b.casefold()]
+        reworded = [f"{a} = {b}" for a, b, _ in self.aligned if a.casefold() != b.casefold()]
+        lists = {"aligned": reworded, "shared": same}
+        lists |= {"only in the first": self.only_a, "only in the second": self.only_b}
+        reasons = [self.summary] * bool(self.summary) + self.conflicts
+        for name, words in lists.items():
+            if words:
+                more = ", ..." * (len(words) > _MOST_LISTED)
+                reasons.append(f"{name}: {', '.join(words[:_MOST_LISTED])}{more}")
+        return reasons
+
+
+class _Side:
+    def __init__(self, words: Words, tokens: Array, links: Array) -> None:
+        self.words = words
+        self.kinds, self.marks = tokens["kind"].tolist(), tokens["marks"].tolist()
+        self.partners = links["partner"][: len(tokens)].tolist()
+        self.relations = links["relation"][: len(tokens)].tolist()
+
+    def runs(self, places: list[int]) -> list[tuple[int, int]]:
+        """Neighbouring characters of a script without spaces are read as one word."""
+        runs: list[tuple[int, int]] = []
+        for at in places:
+            if runs and runs[-1][1] == at - 1 and self.kinds[at - 1] == self.kinds[at] == GLYPH:
+                runs[-1] = runs[-1][0], at
+            else:
+                runs.append((at, at))
+        return runs
+
+    def unpaired(self) -> list[str]:
+        places = [
+            at
+            for at, relation in enumerate(self.relations)
+            if relation not in _RELATIONS
+            and relation != relations.ECHO
+            and FILLER != self.kinds[at] < NEGATOR
+            and not self.marks[at] & ASIDE
+        ]
+        return [self.words.phrase(*run) for run in self.runs(places)]
+
+    def compound(self, partner: int) -> str:
+        places = [at for at, other in enumerate(self.partners) if other == partner]
+        return self.words.phrase(places[0], places[-1])
+
+
+def _aligned(a: _Side, b: _Side) -> list[tuple[str, str, str]]:
+    places = [
+        at
+        for at, relation in enumerate(a.relations)
+        if relation in _RELATIONS and a.kinds[at] <= NEGATOR and b.partners[a.partners[at]] == at
+    ]
+    aligned = []
+    for first, last in a.runs(places):
+        relation, partner = a.relations[first], a.partners[first]
+        if relation == relations.COMPOUND:
+            words = a.compound(partner), b.compound(first)
+        elif first == last:
+            words = a.words.phrase(first, first), b.words.phrase(partner, partner)
+        else:
+            words = (a.words.phrase(first, last),) * 2
+        aligned.append((*words, _RELATIONS[relation]))
+    return aligned
+
+
+def _conflict(kind: int, places: list[int], shorter: _Side, longer: _Side, turned: bool) -> str:
+    if kind == REST:
+        return "conflict: these long texts differ past the part that is read"
+    if kind == ROLES:
+        one, other = (shorter.words.phrase(at, at) for at in places)
+        return f"roles conflict: {one} and {other} change places"
+    words = [
+        side.words.phrase(at, at) if at >= 0 else ""
+        for side, at in zip((shorter, longer), places, strict=True)
+    ]
+    first, second = words[::-1] if turned else words
+    name = "word" if CONFLICTS[kind] == "exchange" else CONFLICTS[kind]
+    if first and second:
+        return f"{name} conflict: {first} vs {second}"
+    return f"{name} conflict: only the {'first' if first else 'second'} has {first or second}"
+
+
+def explain_pairs(
+    analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]
+) -> list[Explanation]:
+    language = load_language()
+    work = new_workspace(language)
+    sentences, words = analyser.analyse_with_words([*texts_a, *texts_b])
+    rows, starts, keys = np.arange(len(words)), sentences.starts.tolist(), sentences.keys.tolist()
+    findings, no_features = np.zeros(1, np.int64), np.empty((1, 0), np.float32)
+    explanations = []
+    for x in range(len(texts_a)):
+        y = x + len(texts_a)
+        if keys[x] != keys[y]:
+            pair = rows[x : x + 1], rows[y : y + 1]
+            examine(language, sentences, *pair, TOO_SHORT, work, findings, no_features)
+        found = REPEAT if keys[x] == keys[y] else int(findings[0])
+        if found & REPEAT:
+            explanations.append(Explanation("the same text, apart from dressing and letter case"))
+            continue
+        if found & TOO_SHORT:
+            explanations.append(Explanation("a text says too little to match any but its repeat"))
+            continue
+        turned = not is_before(sentences, x, y)
+        shorter, longer = (
+            _Side(words[row], sentences.tokens[starts[row] : starts[row + 1]], work.links[at])
+            for at, row in enumerate((y, x) if turned else (x, y))
+        )
+        a, b = (longer, shorter) if turned else (shorter, longer)
+        conflicts = [
+            _conflict(kind, work.found[kind].tolist(), shorter, longer, turned)
+            for kind in range(len(CONFLICTS))
+            if found >> kind & 1
+        ]
+        summary = "the texts have little in common" if found & UNLIKE else ""
+        explanations.append(
+            Explanation(summary, conflicts, _aligned(a, b), a.unpaired(), b.unpaired())
+        )
+    return explanations

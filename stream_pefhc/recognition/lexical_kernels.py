@@ -1,0 +1,128 @@
+"""The lexical features, which need no knowledge of the language."""
+
+import numpy as np
+
+from stream_pefhc.compiled import inner
+from stream_pefhc.recognition.alignment_kernels import Side
+from stream_pefhc.text.kinds import CUT, GLYPH, LETTERS, MAX_TOKENS
+from stream_pefhc.text.sentences import Array
+from stream_pefhc.text.token_kernels import is_content, is_number, letter
+
+GRAM_WORDS = 32
+TABLE_SHAPE = (7, 2 * MAX_TOKENS)
+
+
+@inner
+def put_both(out: Array, at: int, x: float, y: float) -> int:
+    out[at], out[at + 1] = min(x, y), max(x, y)
+    return at + 2
+
+
+@inner
+def _tally(side: Side, words: Array, known: int, counts: Array, first: Array, last: Array) -> int:
+    """Count a sentence's words into a list of distinct ones, with where each is first and last."""
+    for at in range(len(side.tokens)):
+        word = 0
+        while word < known and words[word] != side.links[at].identity:
+            word += 1
+        if word == known:
+            words[word] = side.links[at].identity
+            known += 1
+        if not counts[word]:
+            first[word] = at
+        counts[word] += 1
+        last[word] = at
+    return known
+
+
+@inner
+def _word_sets(a: Side, b: Side, table: Array, out: Array) -> None:
+    """The Tamil paper's five measures."""
+    for at in range(len(a.tokens) + len(b.tokens)):
+        table[1, at] = table[4, at] = 0
+    in_a = _tally(a, table[0], 0, table[1], table[2], table[3])
+    either = _tally(b, table[0], in_a, table[4], table[5], table[6])
+    both = dot = square_a = square_b = ordered_both = ordered_either = 0
+    for u in range(either):
+        x, y = table[1, u], table[4, u]
+        both += x > 0 and y > 0
+        dot, square_a, square_b = dot + x * y, square_a + x * x, square_b + y * y
+        for v in range(either):
+            here = (x > 0) & (table[1, v] > 0) & (table[2, u] < table[3, v])
+            there = (y > 0) & (table[4, v] > 0) & (table[5, u] < table[6, v])
+            ordered_both += here & there
+            ordered_either += here | there
+    out[0] = both / either
+    out[1] = 2 * both / (either + both)
+    out[2] = np.sqrt(square_a + square_b - 2 * dot)
+    out[3] = dot / np.sqrt(square_a * square_b)
+    out[4] = ordered_both / max(ordered_either, 1)
+
+
+@inner
+def _sequences(a: Side, b: Side, table: Array, out: Array) -> None:
+    n, m = len(a.tokens), len(b.tokens)
+    edits, common, runs = table[0], table[1], table[2]
+    for j in range(m + 1):
+        edits[j], common[j], runs[j] = j, 0, 0
+    bigrams = trigrams = longest = 0
+    for i in range(n):
+        edit, subsequence, run, best = edits[0], 0, 0, 0
+        edits[0] = i + 1
+        for j in range(1, m + 1):
+            same = a.links[i].identity == b.links[j - 1].identity
+            edit, edits[j] = edits[j], min(edit + (not same), edits[j] + 1, edits[j - 1] + 1)
+            subsequence, common[j] = common[j], max(subsequence + same, common[j], common[j - 1])
+            run, runs[j] = runs[j], (run + 1) * same
+            best = max(best, runs[j])
+        bigrams, trigrams, longest = bigrams + (best > 1), trigrams + (best > 2), max(longest, best)
+    out[5] = min(1.0, 2 * bigrams / max(n + m - 2, 1))
+    out[6] = min(1.0, 2 * trigrams / max(n + m - 4, 1))
+    out[7] = edits[m] / max(n, m)
+    out[8] = common[m] / min(n, m)
+    out[9] = longest / min(n, m)
+
+
+@inner
+def _letter_grams(tokens: Array, bits: Array) -> None:
+    """A set of letter trigrams, as 2,048 bits."""
+    for at in range(GRAM_WORDS):
+        bits[at] = 0
+    for at in range(len(tokens)):
+        token = tokens[at]
+        if is_content(token):
+            whole = is_number(token) or token.kind == GLYPH
+            gram = np.int64(token.stem) if whole else letter(token, 0)
+            for place in range(1, 2 if whole else min(token.length, LETTERS)):
+                gram = (gram << 8 | letter(token, place)) & 0xFFFFFF
+                bit = gram * 0x9E3779B1 >> 21 & 2047
+                bits[bit >> 6] |= 1 << (bit & 63)
+
+
+@inner
+def _ones(bits: int) -> int:
+    count = 0
+    while bits:
+        bits, count = bits & (bits - 1), count + 1
+    return count
+
+
+@inner
+def lexical(a: Side, b: Side, foreign: bool, table: Array, out: Array) -> int:
+    """Writes from the start of `out`, and gives the place after the last."""
+    _word_sets(a, b, table, out)
+    _sequences(a, b, table, out)
+    _letter_grams(a.tokens, table[0])
+    _letter_grams(b.tokens, table[1])
+    in_a = in_b = both = 0
+    for at in range(GRAM_WORDS):
+        x, y = table[0, at], table[1, at]
+        in_a, in_b, both = in_a + _ones(x), in_b + _ones(y), both + _ones(x & y)
+    at = put_both(out, 10, both / max(in_a, 1), both / max(in_b, 1))
+    at = put_both(out, at, np.log(len(a.tokens)), np.log(len(b.tokens)))
+    marks = 0
+    for tokens in (a.tokens, b.tokens):
+        for place in range(len(tokens)):
+            marks |= tokens[place].marks
+    out[at], out[at + 1] = foreign, marks & CUT != 0
+    return at + 2

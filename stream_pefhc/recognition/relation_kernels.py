@@ -1,0 +1,219 @@
+"""How one word stands to another."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_pefhc.compiled import inner
+from stream_pefhc.text.kinds import (
+    CUT,
+    EXPONENT_BIAS,
+    FILLER,
+    GLYPH,
+    LETTERS,
+    LOOSE,
+    MONEY,
+    NO_VECTOR,
+    PERCENT,
+    PROPER,
+    ROUNDED,
+    SCRIPT,
+    UNKNOWN,
+    VAGUE,
+)
+from stream_pefhc.text.lexicon_kernels import Ragged, Taxonomy, holds
+from stream_pefhc.text.sentences import Array
+from stream_pefhc.text.token_kernels import Token, letter, value_of
+
+# Relations, the surest first. Up to SYNONYM the two words say the same.
+(
+    UNRELATED,
+    SAME,
+    ROUNDING,
+    SPELLING,
+    COMPOUND,
+    FAMILY,
+    SYNONYM,
+    BROADER,
+    ALIKE,  # spelt much alike, in a language without a lexicon
+    NEAR,  # close by their vectors alone, as opposites and rivals are too
+    CONVERSE,
+    OPPOSITE,
+    ECHO,  # no partner, but the sentence has the word again and that one has
+) = range(13)
+
+# A thesaurus set is its line times SIDES plus its side of that line.
+SIDES = 16
+CONVERSE_LINE = 4096
+MUTUAL = 1
+
+_COMMON_SENSES = 3
+_UN, _IN, _IM, _IL, _IR, _DIS, _NON = (
+    int.from_bytes(prefix, "little")
+    for prefix in (b"un", b"in", b"im", b"il", b"ir", b"dis", b"non")
+)
+
+
+class Language(NamedTuple):
+    vectors: Array
+    thesaurus: Array
+    sets: Array
+    family: Array
+    base: Array
+    synsets: Ragged
+    antonyms: Ragged
+    hypernyms: Ragged
+    taxonomy: Taxonomy
+
+
+@inner
+def cosine(vectors: Array, x: Token, y: Token) -> float:
+    if x.vector == NO_VECTOR or y.vector == NO_VECTOR:
+        return 0.0
+    total = np.int32(0)
+    u, v = vectors[x.vector], vectors[y.vector]
+    for at in range(len(u)):
+        total = np.int32(total + np.int32(u[at]) * np.int32(v[at]))
+    return float(total) / (127 * 127)
+
+
+@inner
+def by_thesaurus(sets: Array, x: int, y: int) -> int:
+    """`x` and `y` are the places of two words' sets."""
+    found = UNRELATED
+    while y and sets[x]:
+        other = y
+        while sets[other]:
+            if sets[x] != MUTUAL and sets[x] // SIDES == sets[other] // SIDES:
+                if sets[x] == sets[other]:
+                    return SYNONYM
+                if found != CONVERSE:
+                    found = CONVERSE if sets[x] >= CONVERSE_LINE * SIDES else OPPOSITE
+            other += 1
+        x += 1
+    return found
+
+
+@inner
+def by_wordnet(language: Language, x: Token, y: Token, closeness: float) -> int:
+    """Rare senses count only where the vectors agree, since they join almost any two verbs."""
+    if holds(language.antonyms, x.entry, language.base[y.entry]) or holds(
+        language.antonyms, y.entry, language.base[x.entry]
+    ):
+        return OPPOSITE
+    named = x.kind == PROPER or y.kind == PROPER
+    if language.family[x.entry] == language.family[y.entry] and not (x.kind == y.kind == PROPER):
+        return FAMILY
+    starts, synsets = language.synsets
+    part = language.taxonomy.part
+    depth = 1 if named else _COMMON_SENSES if closeness < 0.5 else 2 * _COMMON_SENSES
+    found, rank = UNRELATED, 0
+    for i in range(starts[x.entry], starts[x.entry + 1]):
+        s = synsets[i]
+        rank = rank + 1 if i > starts[x.entry] and part[synsets[i - 1]] == part[s] else 0
+        other_rank = -1
+        for j in range(starts[y.entry], starts[y.entry + 1] if rank < depth else 0):
+            t = synsets[j]
+            if part[t] == part[s]:
+                other_rank += 1
+                if other_rank < depth and s == t:
+                    return SYNONYM
+                if rank + other_rank < 3 and not named and closeness >= 0.3:  # noqa: SIM102
+                    if holds(language.hypernyms, s, t) or holds(language.hypernyms, t, s):
+                        found = BROADER
+    return found
+
+
+@inner
+def common_prefix(x: Token, y: Token) -> int:
+    size = min(x.length, y.length, LETTERS)
+    for at in range(size):
+        if letter(x, at) != letter(y, at):
+            return at
+    return int(size)
+
+
+@inner
+def _agree_from(x: Token, i: int, y: Token, j: int) -> bool:
+    """Whether the two end alike, from those letters on."""
+    if x.length - i != y.length - j:
+        return False
+    for at in range(min(x.length - i, LETTERS - max(i, j))):
+        if letter(x, i + at) != letter(y, j + at):
+            return False
+    return True
+
+
+@inner
+def negates(x: Token, y: Token, closeness: float) -> bool:
+    """Whether `x` is `y` after "un", "dis" or the like."""
+    two, three = np.int64(x.head) & 0xFFFF, np.int64(x.head) & 0xFFFFFF
+    if y.length < 4:
+        return False
+    if two == _UN or (closeness > 0.3 and two in (_IN, _IM, _IL, _IR)):
+        return _agree_from(x, 2, y, 0)
+    return (three == _NON or (three == _DIS and closeness > 0.3)) and _agree_from(x, 3, y, 0)
+
+
+@inner
+def _is_slip(x: Token, y: Token, at: int) -> bool:
+    """One letter changed, added or exchanged with the next, where they first differ."""
+    if _agree_from(x, at + 1, y, at) or _agree_from(x, at, y, at + 1):
+        return True
+    crossed = at + 1 < LETTERS and letter(x, at) == letter(y, at + 1)
+    if crossed and letter(x, at + 1) == letter(y, at):
+        return _agree_from(x, at + 2, y, at + 2)
+    return _agree_from(x, at + 1, y, at + 1)
+
+
+@inner
+def by_spelling(x: Token, y: Token, foreign: bool, closeness: float) -> int:
+    """Iran is not Iraq, so a slip needs a long word, and one of the two must be no word."""
+    if x.kind == GLYPH or y.kind == GLYPH:
+        return SPELLING if x.head == y.head else UNRELATED
+    if (x.head ^ y.head) & np.uint64(0xFF):
+        return UNRELATED
+    shared, shorter = common_prefix(x, y), min(x.length, y.length, LETTERS)
+    longer = max(x.length, y.length)
+    if shared == shorter and (x if x.length <= y.length else y).marks & CUT:
+        return SPELLING
+    if foreign and (x.kind == SCRIPT or x.entry < 0 or y.entry < 0):
+        if shared >= max(4, shorter - 1) and (longer - shared <= 3 or x.kind == SCRIPT):
+            return SPELLING
+        if shared >= 4 and 2 * shared >= shorter:
+            return ALIKE
+        return ALIKE if shorter >= 5 and _is_slip(x, y, shared) else UNRELATED
+    if x.kind == UNKNOWN or y.kind == UNKNOWN:
+        if shared == shorter >= 3 and longer == shorter + 1 <= LETTERS:
+            plural = letter(x if x.length > y.length else y, shorter) == ord("s")
+            if plural and shorter >= 4:
+                return SPELLING
+        if shorter >= 5 and shared < LETTERS and _is_slip(x, y, shared):
+            ordinary = min(x.kind, y.kind) <= FILLER
+            return SPELLING if ordinary or shorter >= 9 else ALIKE
+        return ALIKE if shared == shorter >= 4 else UNRELATED
+    if x.kind <= FILLER and y.kind <= FILLER and closeness >= 0.6 and shared >= max(5, shorter - 2):
+        return FAMILY
+    return UNRELATED
+
+
+@inner
+def by_value(x: Token, y: Token) -> int:
+    """ROUNDING if the less exact number is the other one, rounded, and not far from it."""
+    if x.tail < y.tail or (x.tail == y.tail and y.marks & LOOSE):
+        x, y = y, x
+    rough, exact = value_of(x), value_of(y)
+    if x.kind == VAGUE or y.kind == VAGUE:
+        low, other = (rough, exact) if x.kind == VAGUE else (exact, rough)
+        return BROADER if x.kind != y.kind and 0.9 * low <= other < 5 * low else UNRELATED
+    kinds_agree = x.kind == y.kind or max(x.kind, y.kind) == MONEY
+    if not (kinds_agree and x.marks & ROUNDED and y.kind <= PERCENT):
+        return UNRELATED
+    if x.tail == y.tail:
+        return UNRELATED
+    step, gap = 10.0 ** (np.int64(x.tail) - EXPONENT_BIAS), abs(rough - exact)
+    if x.marks & LOOSE:
+        return ROUNDING if gap < step and gap <= 0.1 * abs(rough) else UNRELATED
+    if x.kind == PERCENT and x.tail - y.tail > 1 and abs(rough) < 10:
+        return UNRELATED  # a rate of 5.25% is not one of 5%
+    return ROUNDING if gap <= 0.5001 * step and gap <= 0.07 * abs(rough) else UNRELATED

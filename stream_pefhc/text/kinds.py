@@ -1,0 +1,78 @@
+"""What a token is, whatever its sentence, and the marks that its sentence gives it."""
+
+(
+    # Content words. A DENIAL negates ("fails to"), and the next three set a stage ("mulls").
+    WORD,
+    DENIAL,
+    HEDGE,
+    INTENT,
+    URGE,
+    FILLER,
+    PROPER,
+    UNKNOWN,
+    CODE,
+    SCRIPT,  # a word outside the Latin alphabet
+    GLYPH,  # one character of a script without spaces
+    UNIT,
+    CURRENCY,
+    MONTH,
+    WEEKDAY,
+    PERIOD,
+    REST,  # stands for all that was cut from a long text
+    # Numbers.
+    COUNT,
+    MONEY,
+    PERCENT,
+    ORDINAL,
+    VAGUE,
+    YEAR,
+    DAY,
+    CLOCK,
+    # Function words, which have no stem.
+    NEGATOR,
+    WILL,
+    MAYBE,
+    SHOULD,
+    QUESTION,
+    PREPOSITION,
+    BY,
+    TO,
+    OF,
+    JOINER,
+    BE,
+    POSSESSIVE,
+    GRAMMAR,
+    FOREIGN,
+    # These shape their neighbours and are then dropped.
+    ARTICLE,
+    APPROXIMATE,
+    SCALE,
+    PERCENT_SIGN,
+    MERIDIEM,
+    HYPHEN,
+    COMMA,
+    STOP,
+    DASH,
+    ELLIPSIS,
+    LINK,
+    LABEL_END,
+    SYMBOL,
+) = range(52)
+
+ASIDE = 1  # a hashtag or mention outside the sentence, or a desk's label before it
+PAUSE = 2  # punctuation comes before it
+CLAUSE = 4  # and that punctuation is more than a comma
+PASSIVE = 8
+ROUNDED = 16  # a number that may stand for a more exact one
+LOOSE = 32  # and says so: "about 200"
+CUT = 64  # the text breaks off here, perhaps inside the word
+TAGGED = 128  # written with # or @
+JOINED = 256  # no space before it
+PARTICIPLE = 512
+INFLECTED = 1024
+SHORT = 2048  # on a first token: the text says too little to be judged
+
+MAX_TOKENS = 192
+NO_VECTOR = 0xFFFF
+LETTERS = 12  # how many of a word's letters its token keeps
+EXPONENT_BIAS = 64  # a number's `tail` is this plus the power of ten of its last digit

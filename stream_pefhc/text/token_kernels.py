@@ -1,0 +1,50 @@
+"""Reading a token inside a kernel."""
+
+from typing import Any
+
+import numpy as np
+
+from stream_pefhc.compiled import inner
+from stream_pefhc.text.kinds import CLOCK, COUNT, NEGATOR
+from stream_pefhc.text.sentences import Array
+
+Token = Any
+"""One record of the dtype TOKEN."""
+
+
+@inner
+def identity(token: Token) -> int:
+    """What two spellings of one word share, function words included."""
+    return int(token.stem) if token.stem else int(token.tail)
+
+
+@inner
+def is_content(token: Token) -> bool:
+    return bool(token.kind < NEGATOR)
+
+
+@inner
+def is_number(token: Token) -> bool:
+    return bool(COUNT <= token.kind <= CLOCK)
+
+
+@inner
+def value_of(token: Token) -> float:
+    return float(np.uint64(token.head).view(np.float64))
+
+
+@inner
+def letter(token: Token, at: int) -> int:
+    if at < 8:
+        return int(np.int64(token.head) >> 8 * at & 255)
+    return int(np.int64(token.tail) >> 8 * (at - 8) & 255)
+
+
+@inner
+def look_up(table: Array, key: int) -> int:
+    """The value in a `wordlists.hash_table`, or 0."""
+    mask = len(table) - 1
+    slot = key & mask
+    while table[slot, 0] != key and table[slot, 0] != 0:
+        slot = (slot + 1) & mask
+    return int(table[slot, 1])
