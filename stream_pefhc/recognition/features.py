@@ -4,6 +4,9 @@ A name that ends in `_min` or `_max` is the lesser or greater of the two sentenc
 feature depends on which text comes first. Models refer to features by name: add, never rename.
 """
 
+import difflib
+
+from stream_pefhc.errors import SettingsError
 from stream_pefhc.recognition.conflict_kernels import CONFLICTS
 
 
@@ -83,3 +86,16 @@ TAMIL_PAPER = ("jaccard", "dice", "word_distance", "cosine", "word_order")
 
 BLOCKS = (*CONFLICTS, "unlike")
 """The findings that a model may treat as blocking, in the order of their bits."""
+
+
+def chosen_features(names: str) -> tuple[str, ...]:
+    """From a list of features and families, parted by commas."""
+    known = {name: (name,) for name in FEATURES} | {"tamil-paper": TAMIL_PAPER}
+    known |= {name: tuple(family) for name, family in FAMILIES.items()}
+    chosen: list[str] = []
+    for name in map(str.strip, names.split(",")):
+        if name not in known:
+            (nearest,) = difflib.get_close_matches(name, known, n=1, cutoff=0)
+            raise SettingsError(f"--features: {name!r} is no feature; did you mean {nearest}?")
+        chosen += known[name]
+    return tuple(dict.fromkeys(chosen))
