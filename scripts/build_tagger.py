@@ -53,6 +53,7 @@ def as_tokens(examples: list[Example], vocabulary: Vocabulary) -> Tokens:
     words = [word for example in examples for word in example.words]
     allowed = np.array([bits for example in examples for bits in example.allowed])
     rare = {w for w in words if w.isalpha() and (vectors.row(w) < 0 or vectors.row(w) > 4000)}
+    rare |= set("-:|*")
     return Tokens(
         starts=np.cumsum([0, *(len(example.words) for example in examples)]),
         codes=np.array([vocabulary.code(word) for word in words]),
@@ -76,7 +77,7 @@ def teach(corpus: Corpus, vocabulary: Vocabulary, entries: dict) -> np.ndarray:
     examples = [example for part in corpus.values() for example in part]
     tokens = as_tokens(examples, vocabulary)._replace(context=read_in_context(examples))
     weights = new_weights(entries, 64, 4, tokens.context.shape[1], seed=0)
-    weights = fit(weights, entries, tokens, shares(corpus, TEACHER_MIX), steps=1200)
+    weights = fit(weights, entries, tokens, shares(corpus, TEACHER_MIX), steps=1800)
     return predict(weights, entries, tokens)
 
 
@@ -85,7 +86,7 @@ def learn(corpus: Corpus, taught: np.ndarray, vocabulary: Vocabulary, entries: d
     tokens = as_tokens([example for part in corpus.values() for example in part], vocabulary)
     tokens.taught[: len(taught)] = taught
     weights = new_weights(entries, WIDTH, 2, 0, seed=0)
-    return fit(weights, entries, tokens, shares(corpus, PUPIL_MIX), steps=8000)
+    return fit(weights, entries, tokens, shares(corpus, PUPIL_MIX), steps=16_000)
 
 
 def save(path: Path, weights: dict, vocabulary: Vocabulary, entries: dict) -> None:

@@ -41,8 +41,19 @@ class Example(NamedTuple):
     """A bit for each tag."""
 
 
+def _as_analysed(pairs: Iterable[tuple[str, int]]) -> Iterator[tuple[str, int]]:
+    """The analyser reads "U.S." as "us", and "Inc." as two tokens."""
+    for word, allowed in pairs:
+        if regex.fullmatch(r"\p{L}(\.\p{L})+\.?", word):
+            yield word.lower().replace(".", ""), allowed
+        elif regex.fullmatch(r"\p{L}+\.", word):
+            yield from ((word.lower()[:-1], allowed), (".", MARK))
+        else:
+            yield word.lower(), allowed
+
+
 def _example(pairs: Iterable[tuple[str, int]]) -> Example:
-    lowered = [(word.lower(), allowed) for word, allowed in pairs][:LONGEST]
+    lowered = [*_as_analysed(pairs)][:LONGEST]
     return Example(
         [word for word, _ in lowered],
         [_BY_SHAPE.get(shape_of(word), allowed) for word, allowed in lowered],
