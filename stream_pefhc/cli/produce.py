@@ -54,5 +54,6 @@ async def _send_files(arguments: argparse.Namespace, settings: Settings) -> int:
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    logging.basicConfig(format="pefhc: %(message)s")
     logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
     return asyncio.run(_send_files(arguments, settings))

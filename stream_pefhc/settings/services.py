@@ -12,6 +12,12 @@ class KafkaSettings:
 
     broker: str = option("127.0.0.1:9092", "Kafka's host:port, or several with commas between")
     partitions: int = option(6, "partitions of each topic that is created", within=(1, 10_000))
+    retry_for: float = option(
+        120.0,
+        "how long `worker` and `produce` wait for a server to come back before they exit",
+        parse=duration,
+        within=(1, 1e7),
+    )
     kafka_username: str | None = option(None, "the SASL user")
     kafka_password: str | None = option(
         None, "the SASL password; as a variable it stays out of the process list", secret=True
@@ -35,12 +41,6 @@ class KafkaSettings:
 class WorkerSettings:
     """Worker"""
 
-    retry_for: float = option(
-        120.0,
-        "how long a worker waits for Kafka or Redis to come back before it exits",
-        parse=duration,
-        within=(1, 1e7),
-    )
     session_timeout: float = option(
         10.0,
         "how long a silent worker keeps its partitions; brokers allow no less than 6s by default",

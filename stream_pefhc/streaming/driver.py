@@ -21,10 +21,10 @@ from faust.transport.drivers import aiokafka as stock
 from faust.types import TP, AppT, ServiceT
 
 from stream_pefhc.errors import UnavailableError
-from stream_pefhc.records.limits import MAX_MESSAGE
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.connection import REQUEST_SECONDS, connection_options, kafka_errors
 from stream_pefhc.streaming.order import interleave
+from stream_pefhc.streaming.sending import PRODUCER_OPTIONS
 from stream_pefhc.streaming.topics import topic_name
 
 T = TypeVar("T")
@@ -263,22 +263,23 @@ class BatchConsumer(stock.Consumer):
         ]
 
 
-class _Producer(stock.Producer):
+class Producer(stock.Producer):
+    """Faust starts, flushes and stops it. Events go straight to its `client`."""
+
     logger = FAUST_LOGGER
 
-    def _settings_extra(self) -> dict[str, Any]:
-        transport: Any = self.transport
-        return connection_options(transport.settings) | {
-            "acks": "all",
-            "linger_ms": 0,
-            "max_batch_size": 256 << 10,
-            "max_request_size": MAX_MESSAGE,
-        }
+    def __init__(self, transport: "Transport", **options: Any) -> None:
+        super().__init__(transport, **options)
+        connection = connection_options(transport.settings)
+        self.client = aiokafka.AIOKafkaProducer(**connection, **PRODUCER_OPTIONS)
+
+    def _new_producer(self, transactional_id: str | None = None) -> aiokafka.AIOKafkaProducer:
+        return self.client
 
 
 class Transport(stock.Transport):
     Consumer = BatchConsumer
-    Producer = _Producer
+    Producer = Producer
 
     def __init__(self, app: AppT, settings: Settings) -> None:
         super().__init__(app.conf.broker, app)

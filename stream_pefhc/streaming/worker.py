@@ -8,8 +8,6 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
 from typing import TypeVar, cast
 
-import orjson
-
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.engine.events import Events
 from stream_pefhc.errors import UnavailableError
@@ -17,10 +15,11 @@ from stream_pefhc.records.decoder import Decoder
 from stream_pefhc.records.items import Item, Origin
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.app import build_app
-from stream_pefhc.streaming.driver import Batch, BatchConsumer, Claim
+from stream_pefhc.streaming.driver import Batch, BatchConsumer, Claim, Producer
 from stream_pefhc.streaming.health import STALL_SECONDS, Health
-from stream_pefhc.streaming.outlet import Message, Outlet, to_messages
+from stream_pefhc.streaming.outlet import Outlet
 from stream_pefhc.streaming.patience import Patience
+from stream_pefhc.streaming.sending import Sender
 from stream_pefhc.streaming.stats import Tally
 
 T = TypeVar("T")
@@ -52,7 +51,8 @@ class Worker:
         self.failure: asyncio.Future[None] = asyncio.Future()
         self.app = build_app(settings, functools.partial(self._guarded, self._handle))
         self._consumer = cast(BatchConsumer, self.app.consumer)
-        self._outlet = Outlet(settings, self.app.producer, patience)
+        producer = cast(Producer, self.app.producer).client
+        self._outlet = Outlet(settings, Sender(settings, producer, patience))
         self._publishing = asyncio.Lock()
         self._every(_TICK_SECONDS, self._keep_up)
         self._every(_TICK_SECONDS, self._measure_lag)
@@ -82,7 +82,7 @@ class Worker:
     async def _ask_engine(self, call: Callable[[], T]) -> T:
         return await self._patience.insist(lambda: self._in_thread(call))
 
-    def _judge(self, batch: Batch) -> tuple[Events, list[Message]]:
+    def _judge(self, batch: Batch) -> Events:
         items: list[Item] = []
         origins: list[Origin] = []
         decode, now = self._decoder.decode, time.time()
@@ -93,8 +93,7 @@ class Worker:
             items += decoded
             origins += [Origin(partition, offset, sent)] * len(decoded)
         self._consumer.check(batch)
-        events = self._engine.process(items, origins)
-        return events, to_messages(events)
+        return self._engine.process(items, origins)
 
     async def _survey(self, claim: Claim) -> None:
         """Keeps a fast partition from expiring the window before a lagging one is heard."""
@@ -103,14 +102,14 @@ class Worker:
             claim.surveyed_at = time.monotonic()
 
     async def _handle(self, batch: Batch) -> None:
-        async def judge() -> tuple[Events, list[Message]]:
+        async def judge() -> Events:
             await self._survey(batch.claim)
             await self._consumer.prove(batch)
             return await self._in_thread(self._judge, batch)
 
         async with self._consumer.handling(batch):
-            events, messages = await self._patience.insist(judge)
-            await self._outlet.send(messages)
+            events = await self._patience.insist(judge)
+            await self._outlet.send(events)
             now = time.time()
             sent = (message.timestamp for message in batch.messages)
             self._tally.add(events, [now - ms / 1000 for ms in sent if (ms or 0) > 0])
@@ -126,7 +125,7 @@ class Worker:
     async def _publish(self, idle: bool) -> None:
         await self._release()
         events = await self._ask_engine(lambda: self._engine.upkeep(idle=idle))
-        await self._outlet.send(to_messages(events))
+        await self._outlet.send(events)
         await self._ask_engine(self._engine.confirm)
         self._tally.add(events)
         self._health.kept_up()
@@ -150,7 +149,7 @@ class Worker:
         figures = await self._ask_engine(self._engine.figures)
         health = self._health.report()
         stats = self._tally.report(figures, health["status"], health["partitions"], health["lag"])
-        await self._outlet.send([Message("stats", stats["worker"].encode(), orjson.dumps(stats))])
+        await self._outlet.send_stats(stats)
 
     async def watch(self) -> None:
         """Raises when the worker has failed, which includes standing still with no error."""

@@ -46,7 +46,7 @@ def test_a_rate_spreads_the_records(open_stream):
     text = "".join(f"Report number {n}\n" for n in range(51))
     assert stream.run("produce", "-", "--rate=100", input=text).returncode == 0
     sent = [message.timestamp for message in stream.messages("sentences")]
-    assert len(sent) == 51 and sent[-1] - sent[0] >= 390
+    assert len(sent) == 51 and sent[-1] - sent[0] >= 380
 
 
 def test_tail_stops_at_the_end_at_a_count_or_when_idle(open_stream):

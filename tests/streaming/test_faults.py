@@ -23,7 +23,7 @@ from stream_pefhc.cli.main import main
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.store.shared import RedisStore
 from stream_pefhc.streaming.driver import BatchConsumer
-from stream_pefhc.streaming.outlet import Outlet
+from stream_pefhc.streaming.sending import Sender
 from stream_pefhc.streaming.stats import Tally
 
 RedisStore.__init__.__kwdefaults__["lease"] = 2.0
@@ -43,12 +43,13 @@ def after(owner, name, when=lambda *_: True, result=lambda _: True):
     setattr(owner, name, step)
 
 def half_sent():
-    send = Outlet.send
+    send = Sender.send
     async def step(self, messages):
-        await send(self, [message for message in messages if message.kind != "unique"])
-        if any(message.kind == "unique" for message in messages):
+        some = [message for message in messages if not message.topic.endswith("unique")]
+        await send(self, some)
+        if some != messages:
             interrupt()
-    Outlet.send = step
+    Sender.send = step
 
 def holding_a_batch():
     prove = BatchConsumer.prove
