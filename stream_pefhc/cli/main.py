@@ -8,6 +8,7 @@ status.
 import argparse
 import dataclasses
 import importlib
+import logging
 import os
 import signal
 import sys
@@ -75,6 +76,7 @@ def _dispatch(words: Sequence[str]) -> int:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    logging.basicConfig(format="pefhc: %(message)s")
     try:
         return _dispatch(sys.argv[1:] if words is None else words)
     except BrokenPipeError:

@@ -3,10 +3,12 @@
 import dataclasses
 import difflib
 import functools
+import os
 import re
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, Literal
 
 from stream_pefhc.errors import SettingsError
@@ -113,7 +115,24 @@ def load_settings(flags: Mapping[str, str], environment: Mapping[str, str]) -> S
             if text:
                 given[by_variable[variable].name] = text
         elif variable.startswith(_PREFIX):
-            (nearest,) = difflib.get_close_matches(variable, by_variable, n=1, cutoff=0)
-            raise SettingsError(f"{variable} is not a setting; did you mean {nearest}?")
-    given.update(flags)
-    return Settings(**{name: specs()[name].parse(text) for name, text in given.items()})
+            raise _unknown(variable, by_variable)
+    return settings_from(given | dict(flags))
+
+
+def settings_from(keywords: Mapping[str, Any]) -> Settings:
+    """From Python values, or from text as a flag would take it. None means the default."""
+    values = {}
+    for name, value in keywords.items():
+        if name not in specs():
+            raise _unknown(name, specs())
+        if isinstance(value, timedelta):
+            value = value.total_seconds()
+        if value is not None:
+            textual = isinstance(value, str | os.PathLike)
+            values[name] = specs()[name].parse(os.fspath(value)) if textual else value
+    return Settings(**values)
+
+
+def _unknown(name: str, known: Iterable[str]) -> SettingsError:
+    (nearest,) = difflib.get_close_matches(name, known, n=1, cutoff=0)
+    return SettingsError(f"{name} is not a setting; did you mean {nearest}?")

@@ -41,7 +41,9 @@ class EngineSettings:
     method: Literal["default", "paper"] = option(
         "default", "`paper` takes candidates only from the clusters and chains pairs into groups"
     )
-    routes: Literal["both", "words", "cluster"] = option("both", "where candidates come from")
+    routes: Literal["both", "words", "cluster", "regroup"] = option(
+        "both", "where candidates come from; `regroup` takes them from noun division alone"
+    )
     window: float = option(
         48 * 3600.0,
         "how far apart in time two records may be and still match, as 90s, 30m, 48h or 7d",

@@ -1,0 +1,184 @@
+"""The Python interface."""
+
+import functools
+import uuid
+from collections import deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from time import monotonic
+from typing import Any, Literal, Self
+
+from stream_pefhc.engine.events import Events, Group, Pair
+from stream_pefhc.engine.opening import open_engine as open_engine
+from stream_pefhc.errors import InputError
+from stream_pefhc.recognition.recogniser import Recogniser
+from stream_pefhc.records import limits
+from stream_pefhc.records.items import Deletion, Item, Record
+from stream_pefhc.records.times import parse_time
+from stream_pefhc.settings import settings_from
+from stream_pefhc.text.analysis import Analyser
+
+Time = datetime | float | str | None
+
+_BATCH = 2_000
+_UPKEEP_SECONDS = 1.0
+_LATE_PAIRS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A record's verdict, and its pairs with earlier records, the best first."""
+
+    id: str
+    text: str
+    status: Literal["new", "duplicate", "deleted"]
+    """`deleted` where the id has been forgotten: the text was neither judged nor kept."""
+    group: str
+    duplicate_of: str | None = None
+    score: float | None = None
+    pairs: tuple[Pair, ...] = ()
+
+    @property
+    def is_duplicate(self) -> bool:
+        return self.status == "duplicate"
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    score: float
+    paraphrase: bool
+    reasons: list[str]
+
+
+class Deduplicator:
+    """A window of texts that says of each new one whether it repeats an earlier one.
+
+    Keywords are the settings of docs/settings.md, such as `window="6h"`. With `redis_url` the
+    window is kept in Redis, and shared with all that use the same `namespace`. Give each thread
+    its own instance.
+    """
+
+    def __init__(self, **settings: Any) -> None:
+        shared = settings.get("redis_url") is not None
+        self._engine = open_engine(settings_from(settings), shared, groups=False, guest=True)
+        self._late: deque[Pair] = deque(maxlen=_LATE_PAIRS)
+        self._kept_up = monotonic()
+
+    def add(self, text: str, *, id: str | int | None = None, time: Time = None) -> Result:
+        """Judge a text and remember it. The same id with another text is an edit."""
+        return self._add([_record(text, id, time)])[0]
+
+    def add_many(self, records: Iterable[str | Mapping[str, Any]]) -> list[Result]:
+        """Add texts, or mappings with `text` and perhaps `id` and `time`.
+
+        If any is unusable, none is added.
+        """
+        if isinstance(records, str | Mapping):
+            raise InputError("add_many takes a list of records; use add for one")
+        checked = []
+        for position, record in enumerate(records):
+            fields = record if isinstance(record, Mapping) else {"text": record}
+            try:
+                checked.append(_record(fields.get("text"), fields.get("id"), fields.get("time")))
+            except InputError as error:
+                raise InputError(f"record {position}: {error}; nothing was added") from None
+        batches = (checked[at : at + _BATCH] for at in range(0, len(checked), _BATCH))
+        return [result for batch in batches for result in self._add(batch)]
+
+    def ask(self, text: str, *, time: Time = None) -> Result:
+        """What `add` would say, without remembering the text."""
+        record = _record(text, None, time)
+        return _results([record], self._engine.ask([record]))[0]
+
+    def forget(self, id: str | int) -> None:
+        """Remove a record's text. The id is refused until the delete itself leaves the window."""
+        self._process([Deletion(_id(id))])
+
+    def groups(self) -> list[Group]:
+        """The open groups, the oldest first."""
+        return self._engine.groups()
+
+    def late_pairs(self) -> list[Pair]:
+        """Regroup now, and give the latest pairs that regrouping has found since the last call."""
+        self._keep_up(final=True)
+        pairs = list(self._late)
+        self._late.clear()
+        return pairs
+
+    def __len__(self) -> int:
+        self._engine.sync()
+        return self._engine.figures()["window_size"]
+
+    def __bool__(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _add(self, records: list[Record]) -> list[Result]:
+        return _results(records, self._process(list(records)))
+
+    def _process(self, items: list[Item]) -> Events:
+        if len(items) > 1 or monotonic() - self._kept_up > _UPKEEP_SECONDS:
+            self._keep_up(final=False)
+        events = self._engine.process(items)
+        self._engine.confirm()
+        return events
+
+    def _keep_up(self, final: bool) -> None:
+        self._late += self._engine.upkeep(final=final).pairs
+        self._engine.confirm()
+        self._kept_up = monotonic()
+
+
+def compare(
+    a: str, b: str, *, model: str | None = None, threshold: float | None = None
+) -> Comparison:
+    """Whether two texts say the same thing, and why."""
+    analyser, recogniser = _comparer(model, threshold)
+    return Comparison(**recogniser.compare(analyser, [_text(a)], [_text(b)])[0])
+
+
+@functools.lru_cache(maxsize=4)
+def _comparer(model: str | None, threshold: float | None) -> tuple[Analyser, Recogniser]:
+    settings = settings_from({"model": model, "threshold": threshold})
+    return Analyser(senses=settings.senses), Recogniser.load(settings.model, settings.threshold)
+
+
+def _text(text: Any) -> str:
+    if cause := limits.check("text", text):
+        raise InputError(cause)
+    return str(text)
+
+
+def _id(id: Any) -> str:
+    name = str(id) if isinstance(id, int | uuid.UUID) and not isinstance(id, bool) else id
+    if cause := limits.check_id(name):
+        raise InputError(cause)
+    return str(name)
+
+
+def _record(text: Any, id: Any, time: Time) -> Record:
+    name = uuid.uuid4().hex if id is None else _id(id)
+    return Record(name, _text(text), None if time is None else parse_time(time))
+
+
+def _results(records: list[Record], events: Events) -> list[Result]:
+    pairs: dict[tuple[str, str], dict[str, Pair]] = {}
+    for pair in events.pairs:
+        pairs.setdefault((pair["id"], pair["text"]), {})[pair["match_id"]] = pair
+    refused = {rejected["id"] for rejected in events.rejected}
+    verdicts = iter(events.verdicts)
+    return [
+        Result(record.id, record.text, "deleted", record.id)
+        if record.id in refused
+        else Result(**next(verdicts), pairs=tuple(pairs.get((record.id, record.text), {}).values()))
+        for record in records
+    ]

@@ -1,0 +1,149 @@
+"""`pefhc dedup`."""
+
+import argparse
+import gc
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import orjson
+from tqdm import tqdm
+
+from stream_pefhc.engine.events import Events
+from stream_pefhc.engine.opening import open_engine
+from stream_pefhc.errors import InputError, SettingsError
+from stream_pefhc.records.encoding import as_it_came
+from stream_pefhc.records.files import read_files
+from stream_pefhc.records.items import Item, Record
+from stream_pefhc.records.streams import name_of
+from stream_pefhc.records.times import format_time
+from stream_pefhc.settings import Settings
+from stream_pefhc.settings.engine import (
+    ClusterSettings,
+    EngineSettings,
+    RecogniserSettings,
+    StoreSettings,
+)
+from stream_pefhc.settings.inputs import InputSettings
+
+SECTIONS = (InputSettings, RecogniserSettings, EngineSettings, ClusterSettings, StoreSettings)
+
+_UPDATE_SECONDS = 1.0
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="`-` is standard input")
+    parser.add_argument(
+        "--emit",
+        choices=("verdicts", "pairs", "unique", "groups"),
+        default="verdicts",
+        help="what to write, as JSON Lines (default: verdicts)",
+    )
+    parser.add_argument(
+        "--redis", action="store_true", help="keep the window at --redis-url, to remember past runs"
+    )
+    parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write a page")
+    parser.add_argument("--quiet", action="store_true", help="no progress and no summary")
+    parser.epilog = "Exits with 1 if a record was rejected, and with 2 if a file was unreadable."
+
+
+class _Output:
+    """Writes events, and keeps count of them."""
+
+    def __init__(self, emit: str, quiet: bool) -> None:
+        self._emit = emit
+        self.counts = Counter[str]()
+        self.progress = tqdm(unit=" records", delay=1, leave=False, disable=quiet or None)
+
+    def write(self, events: Events) -> None:
+        lines: Iterable[bytes]
+        if self._emit == "unique":
+            lines = map(as_it_came, events.unique)
+        else:
+            lines = map(orjson.dumps, getattr(events, self._emit))
+        sys.stdout.buffer.write(b"\n".join([*lines, b""]))
+        sys.stdout.buffer.flush()
+        for rejected in events.rejected:
+            tqdm.write(f"pefhc: {rejected['place']}: {rejected['cause']}", file=sys.stderr)
+        self.counts.update([verdict["status"] for verdict in events.verdicts])
+        self.counts.update(
+            rejected=len(events.rejected), skipped=events.skipped, deleted=events.deleted
+        )
+        self.progress.update(len(events.verdicts))
+
+    def summary(self, seconds: float, late: int) -> str:
+        counts = self.counts
+        total = counts["new"] + counts["duplicate"]
+        parts = [f"{counts['new']:,} new", f"{counts['duplicate']:,} duplicate"]
+        parts += [f"{counts[k]:,} {k}" for k in ("rejected", "skipped", "deleted") if counts[k]]
+        text = f"{total:,} record{'s' * (total != 1)} in {seconds:.1f} s: {', '.join(parts)}"
+        if late:
+            text += (
+                f"\n{late:,} came after their own time had left the window, so their matches may "
+                "have been missed: sort the input by time, or widen --window"
+            )
+        return text
+
+
+def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    began, shared = time.monotonic(), arguments.redis or arguments.redis_url is not None
+    if any(name.startswith(("redis://", "rediss://")) for name in arguments.files):
+        raise SettingsError("--redis takes no value: name the server with --redis-url")
+    report = None
+    if arguments.report:
+        from stream_pefhc.dashboard.report import Report
+
+        arguments.report.touch()
+        report = Report()
+    engine = open_engine(
+        settings,
+        shared,
+        pairs=arguments.emit == "pairs" or report is not None,
+        groups=arguments.emit == "groups" or report is not None,
+        guest=True,
+    )
+    output = _Output(arguments.emit, arguments.quiet)
+
+    def deliver(events: Events) -> None:
+        output.write(events)
+        if report:
+            report.add(events)
+
+    # The window's lists are large and hold no cycles; each full collection would walk them all.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    live = "-" in arguments.files and not sys.stdin.seekable()
+    run_name = format_time(time.time())
+    updated, unreadable = began, None
+    try:
+        for batch in read_files(arguments.files, settings):
+            if shared:
+                _name_by_run(batch, run_name)
+            deliver(engine.process(batch))
+            updates = live and time.monotonic() - updated > _UPDATE_SECONDS
+            if updates:
+                updated = time.monotonic()
+            deliver(engine.upkeep(updates=updates))
+            engine.confirm()
+    except InputError as error:
+        unreadable = error
+    deliver(engine.upkeep(final=True))
+    engine.confirm()
+    output.progress.close()
+    if report:
+        report.write(arguments.report, engine)
+    if not arguments.quiet and (output.counts.total() or not unreadable):
+        print(output.summary(time.monotonic() - began, engine.late), file=sys.stderr)
+    if unreadable:
+        raise unreadable
+    return 1 if output.counts["rejected"] else 0
+
+
+def _name_by_run(batch: list[Item], run_name: str) -> None:
+    """A line of standard input is not the record that an earlier run had on that line."""
+    piped = f"{name_of('-')}:"
+    for item in batch:
+        if isinstance(item, Record) and not item.own_id and item.id.startswith(piped):
+            item.id = f"{run_name}/{item.id}"

@@ -1,0 +1,102 @@
+"""The window's inverted index, and the candidates that it offers."""
+
+import numpy as np
+
+from stream_pefhc.clustering.hierarchy import Hierarchy
+from stream_pefhc.engine.keys import Keying, insert
+from stream_pefhc.engine.postings import BUCKET, KEYS_USED, POOL_USED, Postings, pack
+from stream_pefhc.engine.routes import Clusters, Corpus, offer_candidates
+from stream_pefhc.engine.search import Effort, Scratch
+from stream_pefhc.engine.window import Window, reserve
+from stream_pefhc.settings import Settings
+from stream_pefhc.text.lexicon import Lexicon
+from stream_pefhc.text.lexicon_kernels import Ragged
+from stream_pefhc.text.sentences import Array
+
+_BY_WORDS = Effort(postings=1000, kept=8, share=0.25)
+_BY_CLUSTER = Effort(postings=150, kept=4, share=0.4)
+
+
+def _postings(keys: int, pool: int) -> Postings:
+    table = np.zeros(5 * keys // 2 + 4096, BUCKET)
+    return Postings(table, np.zeros(pool + 4096, np.int32), np.zeros(2, np.int64))
+
+
+def _trees(lexicon: Lexicon) -> Array:
+    """By synset, its least informative ancestor, which is a root."""
+    starts, ancestors, information, _ = lexicon.taxonomy
+    ranked = (information[ancestors] * 1024).astype(np.int64) << 32 | ancestors
+    roots: Array = np.minimum.reduceat(ranked, starts[:-1]).astype(np.int32)
+    return roots
+
+
+class Index:
+    def __init__(self, window: Window, lexicon: Lexicon, settings: Settings) -> None:
+        self._window, self._lexicon = window, lexicon
+        routes = settings.routes
+        words = routes in ("both", "words") and settings.method == "default"
+        self.clusters = routes in ("both", "cluster")
+        self._keying = Keying(
+            _trees(lexicon),
+            lexicon.concept,
+            words,
+            self.clusters,
+            float(settings.window),
+            settings.window_size,
+        )
+        self._postings = _postings(0, 0)
+        self._scratch = Scratch.make(_BY_WORDS)
+        tops = self._tops(Hierarchy.empty())
+        self._clusters = Clusters(tops, tops, lexicon.taxonomy, float(settings.cluster_threshold))
+
+    def use(self, hierarchy: Hierarchy) -> None:
+        self._clusters = self._clusters._replace(tops=self._tops(hierarchy))
+
+    def add(self, start: int) -> None:
+        """Index the window's entries from slot `start` on."""
+        window, keys = self._window, self._scratch.keys
+        reserve(self._scratch.overlap, len(window))
+        while (
+            start := insert(
+                self._postings,
+                window.sentences,
+                window.facts,
+                self._keying,
+                start,
+                len(window),
+                keys,
+            )
+        ) < len(window):
+            table, pool, used = self._postings
+            if 4 * (used[KEYS_USED] + len(keys)) > 3 * len(table):
+                self.drop(0)
+            else:
+                reserve(pool, len(pool) + 1)
+
+    def drop(self, count: int) -> None:
+        old = self._postings
+        self._postings = _postings(int(old.used[KEYS_USED]), int(old.used[POOL_USED]))
+        pack(old, self._postings, count)
+
+    def candidates(self, slots: Array, hierarchy: Hierarchy | None = None) -> Array:
+        """Rows of later slot, earlier slot and route.
+
+        Given the next hierarchy, the rows are those that it alone brings together.
+        """
+        window, clusters = self._window, self._clusters
+        if hierarchy is not None:
+            clusters = clusters._replace(tops=self._tops(hierarchy), former=clusters.tops)
+        out = np.empty((len(slots) * (_BY_WORDS.kept + _BY_CLUSTER.kept) + 1, 3), np.int64)
+        count = offer_candidates(
+            Corpus(self._postings, window.sentences, window.facts, self._keying),
+            clusters,
+            (_BY_WORDS, _BY_CLUSTER),
+            self._scratch,
+            slots,
+            hierarchy is not None,
+            out,
+        )
+        return out[:count]
+
+    def _tops(self, hierarchy: Hierarchy) -> Ragged:
+        return Ragged(*hierarchy.table(self._lexicon.synset_count))

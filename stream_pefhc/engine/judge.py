@@ -1,0 +1,165 @@
+"""From candidates to decisions: what each sentence matches, and which group it joins."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from stream_pefhc.engine.columns import UNDECIDED, matchable
+from stream_pefhc.engine.replica import Replica
+from stream_pefhc.engine.routes import NAMES
+from stream_pefhc.recognition.recogniser import Recogniser
+from stream_pefhc.settings import Settings
+from stream_pefhc.store.base import ALONE, Commit, Decision, Match, Store
+from stream_pefhc.text.sentences import Array
+
+Matches = dict[int, list[Match]]
+
+
+class Judge:
+    """Works in entry numbers, which are the same for every engine on a store."""
+
+    def __init__(
+        self, settings: Settings, store: Store, replica: Replica, recogniser: Recogniser
+    ) -> None:
+        self._settings, self._store, self._recogniser = settings, store, recogniser
+        self._replica, self._window = replica, replica.window
+        self._chains = settings.method == "paper"
+
+    def decide(self, fresh: Sequence[int], earlier: Iterable[int]) -> dict[int, Decision]:
+        """The stored decision of each sentence, made now where there is none.
+
+        Two engines may decide one sentence. The store keeps the first decision and the other
+        engine adopts it. A sentence erased before anyone decided it has none.
+        """
+        decisions, undecided = self._recall(earlier)
+        pending = {*fresh, *undecided}
+        matches = self._match_with_forebears(pending)
+        while pending:
+            made = self._group(pending, matches)
+            verbs = self._replica.verb_labels(made) if self._store.shared else {}
+            lone = self._settings.min_group_size == 1
+            stored = self._store.commit(Commit(made, verbs, lone)) or made
+            self._learn(stored)
+            decisions |= stored
+            pending -= stored.keys()
+        if self._chains:
+            self.chain((n, match[0]) for n, made in decisions.items() for match in made.matches)
+        return decisions
+
+    def ask(self, numbers: Sequence[int]) -> dict[int, Decision]:
+        """What would be decided, with nothing stored of these sentences."""
+        matches = self._match(numbers)
+        self.decide((), self._unknown(matches))
+        return self._group(set(numbers), matches)
+
+    def accept(self, candidates: Array) -> Matches:
+        """The candidates that are paraphrases, the best first."""
+        later, earlier = candidates[:, 0].copy(), candidates[:, 1].copy()
+        scores = self._recogniser.score(self._window.sentences, later, earlier, screen=True)
+        kept = np.flatnonzero(scores >= self._recogniser.threshold)
+        kept = kept[np.lexsort((earlier[kept], -scores[kept], later[kept]))]
+        base = self._window.base
+        matches: Matches = {}
+        for (a, b, route), score in zip(candidates[kept].tolist(), scores[kept].tolist(), strict=True):
+            matches.setdefault(base + a, []).append((base + b, round(score, 4), NAMES[route]))
+        return matches
+
+    def chain(self, pairs: Iterable[tuple[int, int]]) -> None:
+        """The paper's grouping (section 4.5): a pair makes one group of its sentences' groups."""
+        floor = self._replica.floor
+        groups = ((self.group_of(a), self.group_of(b)) for a, b in pairs if min(a, b) >= floor)
+        if links := [(a, b) for a, b in groups if a != b and min(a, b) >= floor]:
+            self._store.chain(links)
+
+    def group_of(self, number: int) -> int:
+        """The representative that it joined, or -1 while this engine does not know."""
+        back = int(self._window.facts["group"][number - self._window.base])
+        return -1 if back == UNDECIDED else number - back
+
+    def _recall(self, numbers: Iterable[int]) -> tuple[dict[int, Decision], list[int]]:
+        """The stored decisions, and the sentences that have none yet."""
+        base, texts = self._window.base, self._window.texts
+        held = [number for number in numbers if number >= base]
+        stored = self._store.decisions(held)
+        self._learn(stored)
+        return stored, [n for n in held if n not in stored and texts[n - base] is not None]
+
+    def _learn(self, decisions: Mapping[int, Decision]) -> None:
+        slots = np.fromiter(decisions, np.int64, len(decisions)) - self._window.base
+        backs = [0 if made.group is None else n - made.group for n, made in decisions.items()]
+        self._window.facts["group"][slots] = backs
+
+    def _match(self, numbers: Sequence[int]) -> Matches:
+        slots = np.array(numbers, np.int64) - self._window.base
+        return self.accept(self._replica.index.candidates(slots)) if numbers else {}
+
+    def _unknown(self, matches: Matches) -> set[int]:
+        base, groups = self._window.base, self._window.facts["group"]
+        matched = np.array([match[0] for found in matches.values() for match in found], np.int64)
+        return set(matched[groups[matched - base] == UNDECIDED].tolist())
+
+    def _match_with_forebears(self, pending: set[int]) -> Matches:
+        """Match these, adding to them the matches that another engine has yet to decide.
+
+        Nobody waits for a slow or dead engine. Undecided sentences can form a long chain, so each
+        further round takes in a wider stretch before them.
+        """
+        matches: Matches = {}
+        frontier, stretch = sorted(pending), 0
+        while frontier:
+            found = self._match(frontier)
+            matches |= found
+            unknown = self._unknown(found) - pending
+            if unknown and stretch:
+                unknown.update(range(max(self._store.floor, min(unknown) - stretch), min(unknown)))
+            frontier = self._recall(sorted(unknown - pending))[1]
+            pending.update(frontier)
+            stretch = 4 * stretch + 4
+        return matches
+
+    def _group(self, numbers: set[int], matches: Matches) -> dict[int, Decision]:
+        ordered = sorted(numbers)
+        made = dict.fromkeys(ordered, ALONE)
+        for number in ordered:
+            if found := matches.get(number):
+                groups = [self._group_among(match[0], made) for match in found]
+                made[number] = self._join(number, found, groups)
+        return made
+
+    def _group_among(self, number: int, made: Mapping[int, Decision]) -> int:
+        if (decision := made.get(number)) is None:
+            return self.group_of(number)
+        return number if decision.group is None else decision.group
+
+    def _join(self, number: int, found: list[Match], groups: list[int]) -> Decision:
+        """Join the best match's group whose representative is in the window and agrees too."""
+        base, ids, keys = self._window.base, self._window.ids, self._window.sentences.keys
+        facts, span = self._window.facts, self._replica.span
+        if self._chains:
+            groups = self._store.roots(groups)
+        accepted = {keys[match[0] - base] for match in found}
+        matches: list[Match] = []
+        refused = set()
+        joined = None
+        for (earlier, score, route), group in zip(found, groups, strict=True):
+            if group >= base and matchable(facts, number - base, group - base, span):
+                if keys[group - base] == keys[earlier - base]:
+                    earlier = group
+                if joined is None and group not in refused:
+                    known = self._chains or route == "exact" or keys[group - base] in accepted
+                    if known or self._agree(number, group):
+                        joined = (earlier, score, route), group
+                    refused.add(group)
+            matches.append((earlier, score, route))
+        del matches[self._settings.max_matches :]
+        if joined is None:
+            return Decision(tuple(matches))
+        match, group = joined
+        if match not in matches:
+            matches[-1] = match
+        return Decision(tuple(matches), group, ids[group - base], ids[match[0] - base], match[1])
+
+    def _agree(self, number: int, representative: int) -> bool:
+        slots = np.array([number, representative]) - self._window.base
+        score = self._recogniser.score(self._window.sentences, slots[:1], slots[1:], screen=True)
+        return bool(score[0] >= self._recogniser.threshold)

@@ -1,0 +1,65 @@
+"""An engine on the store that the settings name."""
+
+import dataclasses
+import itertools
+from importlib import resources
+from typing import Any
+
+import xxhash
+
+from stream_pefhc.engine.engine import Engine
+from stream_pefhc.settings import Settings
+from stream_pefhc.store.memory import MemoryStore
+
+_SHAPING = ("window", "window_size", "method", "senses", "cluster_threshold")
+_LANGUAGE = ("lexicon.npz", "tagger.npz")
+_ASSIGNED_AT_ONCE = 10_000
+
+
+def shape_of(settings: Settings) -> dict[str, Any]:
+    """What all engines on one state must agree on. The recogniser is not part of it."""
+    language = xxhash.xxh3_64()
+    for name in _LANGUAGE:
+        language.update((resources.files("stream_pefhc") / "data" / name).read_bytes())
+    shape = {name: getattr(settings, name) for name in _SHAPING}
+    return shape | {"language_data": language.hexdigest()}
+
+
+def open_engine(
+    settings: Settings,
+    redis: bool = False,
+    *,
+    pairs: bool = True,
+    groups: bool = True,
+    guest: bool = False,
+    follow: bool = False,
+) -> Engine:
+    """A `guest` leaves regrouping and group events to the stream's workers, where there are any.
+
+    To `follow` is to be a guest that takes the stored state's settings in place of its own.
+    """
+    if not redis:
+        return Engine(settings, MemoryStore(), pairs=pairs, groups=groups)
+    from stream_pefhc.store.shared import RedisStore
+
+    shape = shape_of(settings)
+    store = RedisStore(settings.redis_url, settings.namespace, shape, guest=guest or follow)
+    if follow:
+        store.shape = store.stored_shape(required=True)
+        settings = dataclasses.replace(settings, **{name: store.shape[name] for name in _SHAPING})
+    return Engine(settings, store, pairs=pairs, groups=groups)
+
+
+def adopt(settings: Settings) -> int:
+    """Make the stored state these settings' own, and give the number of sentences kept."""
+    from stream_pefhc.store.shared import RedisStore
+
+    store = RedisStore(settings.redis_url, settings.namespace, {}, guest=True)
+    store.shape = store.stored_shape(required=True)
+    store.open()
+    store.reshape(shape_of(settings))
+    clusters = Engine(settings, store).verb_clusters()
+    rows = iter(clusters.items())
+    while some := dict(itertools.islice(rows, _ASSIGNED_AT_ONCE)):
+        store.assign(some)
+    return len(clusters)

@@ -1,0 +1,94 @@
+"""An inverted index in three arrays: for each key, the slots that have it, in order.
+
+A key's slots lie side by side in a pool, with room up to the next power of two. A full list moves
+to the end of the pool, and packing takes back the gaps.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_pefhc.compiled import inner
+from stream_pefhc.text.sentences import Array
+
+BUCKET = np.dtype([("key", np.uint64), ("start", np.int32), ("size", np.int32)], align=True)
+KEYS_USED, POOL_USED = 0, 1
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_HALF = np.uint64(32)
+
+
+class Postings(NamedTuple):
+    table: Array
+    """Open addressing; a bucket is free while its size is 0."""
+    pool: Array
+    used: Array
+
+
+@inner
+def bucket_of(table: Array, key: np.uint64) -> int:
+    """The key's bucket, or the free one where it would go."""
+    at = int(np.int64(((key * _MIX) >> _HALF) * np.uint64(len(table)) >> _HALF))
+    while table[at]["size"] and table[at]["key"] != key:
+        at = at + 1 if at + 1 < len(table) else 0
+    return at
+
+
+@inner
+def first_from(pool: Array, start: int, stop: int, slot: int) -> int:
+    """The first position in the list `pool[start:stop]` that holds `slot` or a later one."""
+    if start == stop or pool[start] >= slot:
+        return start
+    step = 1
+    while stop - step > start and pool[stop - step] >= slot:
+        stop -= step
+        step *= 2
+    start = max(start, stop - step)
+    while start < stop:
+        middle = (start + stop) // 2
+        if pool[middle] < slot:
+            start = middle + 1
+        else:
+            stop = middle
+    return start
+
+
+@inner
+def post(postings: Postings, key: np.uint64, slot: int) -> bool:
+    """False if the pool has no room. Posting a key's last slot again changes nothing."""
+    table, pool, used = postings
+    bucket = table[bucket_of(table, key)]
+    start, size = bucket["start"], bucket["size"]
+    if size and pool[start + size - 1] == slot:
+        return True
+    if size & (size - 1) == 0:
+        end, room = used[POOL_USED], max(1, 2 * size)
+        if end + room > len(pool):
+            return False
+        for at in range(size):
+            pool[end + at] = pool[start + at]
+        used[POOL_USED] += room
+        used[KEYS_USED] += size == 0
+        bucket["key"], bucket["start"] = key, end
+    pool[bucket["start"] + size] = slot
+    bucket["size"] += 1
+    return True
+
+
+@inner
+def pack(old: Postings, new: Postings, dropped: int) -> None:
+    """Copy into an empty index, without the first `dropped` slots and renumbered to match."""
+    for at in range(len(old.table)):
+        source = old.table[at]
+        stop = source["start"] + source["size"]
+        start = first_from(old.pool, source["start"], stop, dropped)
+        if start < stop:
+            bucket = new.table[bucket_of(new.table, source["key"])]
+            end, room = new.used[POOL_USED], 1
+            bucket["key"], bucket["start"], bucket["size"] = source["key"], end, stop - start
+            for position in range(start, stop):
+                new.pool[end + position - start] = old.pool[position] - dropped
+            while room < stop - start:
+                room *= 2
+            new.used[POOL_USED] += room
+            new.used[KEYS_USED] += 1

@@ -1,0 +1,127 @@
+"""One engine's copy of the stream: what follows from applying the store's log in order."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from stream_pefhc.engine.clock import EXPECTED as ANNOUNCES
+from stream_pefhc.engine.clock import SENDS, SILENT, Clock
+from stream_pefhc.engine.columns import FACTS, FOREVER, UNDECIDED
+from stream_pefhc.engine.identities import Identities
+from stream_pefhc.engine.index import Index
+from stream_pefhc.engine.window import Window
+from stream_pefhc.settings import Settings
+from stream_pefhc.store.base import ERASED, EXPECTED, SENTENCE, Entry, Store
+from stream_pefhc.text.analysis import Analyser
+from stream_pefhc.text.lexicon import load_lexicon
+from stream_pefhc.text.sentences import VERB, Array
+
+_PAGE = 10_000
+_LEAST_DROP = 2048
+
+
+class Replica:
+    def __init__(self, settings: Settings, store: Store, analyser: Analyser) -> None:
+        self._store, self._analyser = store, analyser
+        self.lexicon = load_lexicon()
+        self.span = float(settings.window)
+        self.window = Window(store.floor)
+        self.clock = Clock(self.span, settings.window_size)
+        self.index = Index(self.window, self.lexicon, settings)
+        self._identities = Identities(self.window, self.span)
+
+    @property
+    def floor(self) -> int:
+        """The number of the oldest entry in the window. Older ones may be held for replays."""
+        return self.window.base + self.clock.floor
+
+    def live(self, start: int = 0) -> Array:
+        """The slots in the window, from `start` on, of sentences not edited or deleted since."""
+        start = max(start, self.clock.floor)
+        return start + np.flatnonzero(self.window.facts["life"][start : len(self.window)] == FOREVER)
+
+    def catch_up(self, stop: int) -> None:
+        while (start := self.window.stop) < stop:
+            self.apply(self._store.read(start, min(_PAGE, stop - start)))
+
+    def apply(self, entries: Sequence[Entry]) -> dict[int, int]:
+        """Take in the next entries of the log, and give those that repeat an earlier one."""
+        window, start = self.window, len(self.window)
+        columns = zip(*entries, strict=True)
+        kinds, ids, marks, texts, times, sources, offsets, received, appended = columns
+        kind = np.array(kinds)
+        facts = _facts(kind == SENTENCE, times, received)
+        facts["source"], facts["offset"] = sources, offsets
+        window.extend(ids, texts, facts)
+        roles = np.where(kind == SENTENCE, SENDS, np.where(kind == EXPECTED, ANNOUNCES, SILENT))
+        self.clock.advance(window.facts, start, roles, np.array(appended, np.float64))
+        repeats = self._identities.resolve(window.base + start, kinds, ids, marks)
+        window.set_words(start, self._analyser.analyse([t or "" for t in window.texts[start:]]))
+        self.index.add(start)
+        return repeats
+
+    @contextlib.contextmanager
+    def trial(self, texts: Sequence[str], times: Sequence[float | None], now: float) -> Iterator[Array]:
+        """Hold texts at the end of the window, unseen by any other, while they are matched."""
+        window, start = self.window, len(self.window)
+        slots = np.arange(start, start + len(texts))
+        facts = _facts(np.ones(len(texts), bool), times, [now] * len(texts))
+        facts["reach"] = slots - self.clock.floor
+        try:
+            window.extend([""] * len(texts), texts, facts)
+            window.set_words(start, self._analyser.analyse(texts))
+            yield slots
+        finally:
+            window.truncate(start)
+
+    def verb_labels(self, numbers: Iterable[int]) -> dict[int, list[str]]:
+        """The verb clusters of each sentence: a label for each main verb, or NO_VERB."""
+        base, (tokens, starts, _) = self.window.base, self.window.sentences
+        labels: dict[int, list[str]] = {number: [] for number in numbers}
+        if labels:
+            first = starts[min(labels) - base]
+            run = tokens[first : starts[max(labels) - base + 1]]
+            verbs = np.flatnonzero((run["tag"] == VERB) & (run["sense"] >= 0))
+            owners = np.searchsorted(starts[: len(self.window)], verbs + first, "right") + base - 1
+            for number, sense in zip(owners.tolist(), run["sense"][verbs].tolist(), strict=True):
+                if number in labels:
+                    labels[number].append(self.lexicon.label(sense))
+        return {number: found or ["NO_VERB"] for number, found in labels.items()}
+
+    def erase(self) -> None:
+        """Remove deleted texts and second copies, first from the store and then from here."""
+        window, erased, retired = self.window, self._identities.erased, self._identities.retired
+        if not (erased or retired):
+            return
+        entries: dict[int, Entry] = {}
+        for number, kind in erased.items():
+            facts = window.facts[number - window.base]
+            origin = int(facts["source"]), int(facts["offset"])
+            entries[number] = (kind, window.ids[number - window.base], 0, None, None, *origin, 0, 0)
+        deleted = [number for number, kind in erased.items() if kind == ERASED]
+        self._store.erase(entries, self.verb_labels(deleted + retired), retired)
+        for number in deleted:
+            window.blank(number - window.base)
+        erased.clear()
+        retired.clear()
+
+    def compact(self) -> None:
+        """Drop what the store has dropped, once that is enough to be worth a pass over the rest."""
+        count = min(self._store.floor, self.floor) - self.window.base
+        if count >= max(_LEAST_DROP, len(self.window) // 8):
+            self.erase()
+            self._identities.drop(count)
+            self.index.drop(count)
+            self.clock.drop(count)
+            self.window.drop(count)
+
+
+def _facts(sentence: Array, times: Sequence[float | None], received: Sequence[float]) -> Array:
+    facts = np.zeros(len(times), FACTS)
+    own = np.array(times, np.float64)
+    facts["timed"] = timed = ~np.isnan(own)
+    facts["time"] = np.where(timed, own, np.where(sentence, received, -np.inf))
+    facts["life"] = sentence * FOREVER
+    facts["group"] = UNDECIDED
+    return facts

@@ -1,0 +1,125 @@
+"""The earlier sentences that share most rare keys with a sentence, at a fixed cost."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_pefhc.compiled import inner
+from stream_pefhc.engine.columns import matchable
+from stream_pefhc.engine.keys import MAX_KEYS, latest_repeat
+from stream_pefhc.engine.postings import Postings, bucket_of, first_from
+from stream_pefhc.text.sentences import Array, Sentences
+
+_SLOT_BITS = 32
+_RESERVE = 24
+"""Postings kept for each commoner key, so that the newest sentences get their full overlap."""
+_PRIOR = 1000
+"""Sentences imagined beyond the window, so that a word is rare even in a window of one."""
+
+
+class Effort(NamedTuple):
+    postings: int
+    kept: int
+    share: float
+    """The least part of the weight searched that a candidate must share."""
+
+
+class Scratch(NamedTuple):
+    keys: Array
+    lists: Array
+    """Each key's count and the end of its postings, in one integer so that they sort together."""
+    overlap: Array
+    """By slot; all 0 between searches."""
+    touched: Array
+    best: Array
+
+    @classmethod
+    def make(cls, effort: Effort) -> "Scratch":
+        return cls(
+            np.zeros(2 * MAX_KEYS + 1, np.uint64),
+            np.zeros(MAX_KEYS, np.int64),
+            np.zeros(1, np.uint16),
+            np.zeros(effort.postings + _RESERVE * MAX_KEYS + 1, np.int32),
+            np.zeros(effort.kept + 1, np.int64),
+        )
+
+
+@inner
+def _insert_sorted(values: Array, count: int, value: int) -> None:
+    while count and values[count - 1] > value:
+        values[count] = values[count - 1]
+        count -= 1
+    values[count] = value
+
+
+@inner
+def _rarest_first(postings: Postings, scratch: Scratch, keys: int, floor: int, slot: int) -> int:
+    count = 0
+    for key in scratch.keys[:keys]:
+        bucket = postings.table[bucket_of(postings.table, key)]
+        stop = first_from(postings.pool, bucket["start"], bucket["start"] + bucket["size"], slot)
+        start = first_from(postings.pool, bucket["start"], stop, floor)
+        if start < stop:
+            _insert_sorted(scratch.lists, count, (stop - start) << _SLOT_BITS | stop)
+            count += 1
+    return count
+
+
+@inner
+def _stands(
+    postings: Postings, sentences: Sentences, facts: Array, slot: int, earlier: int, span: float
+) -> bool:
+    """Whether `slot` may match this sentence, or a repeat that it stands for in the index."""
+    return matchable(facts, slot, earlier, span) or (
+        facts[earlier]["repeated"]
+        and latest_repeat(postings, facts, sentences.keys[earlier], slot, span) >= 0
+    )
+
+
+@inner
+def search(
+    postings: Postings,
+    sentences: Sentences,
+    facts: Array,
+    slot: int,
+    span: float,
+    keys: int,
+    effort: Effort,
+    scratch: Scratch,
+) -> int:
+    """Look up `scratch.keys[:keys]`, put the best slots in `scratch.best` and give their count.
+
+    Only what was in the window when `slot` arrived is counted, so the answer does not depend on
+    what has been indexed or dropped since.
+    """
+    reach = facts[slot]["reach"]
+    overlap, touched, best = scratch.overlap, scratch.touched, scratch.best
+    lists = _rarest_first(postings, scratch, keys, slot - reach, slot)
+    left, seen, total = effort.postings, 0, 0
+    for rank in range(lists):
+        size, stop = divmod(scratch.lists[rank], 1 << _SLOT_BITS)
+        weight = int(16 * math.log(1 + (reach + _PRIOR) / size))
+        taken = min(size, max(_RESERVE, left - _RESERVE * (lists - rank - 1)))
+        left -= taken
+        total += weight
+        for earlier in postings.pool[stop - taken : stop].view(np.uint32):
+            touched[seen] = earlier
+            seen += overlap[earlier] == 0
+            overlap[earlier] += weight
+    kept, least = 0, int(effort.share * total)
+    for earlier in touched[:seen].view(np.uint32):
+        shared = overlap[earlier]
+        overlap[earlier] = 0
+        if shared >= least:
+            order = -(np.int64(shared) << _SLOT_BITS | np.int64(earlier))
+            if (kept < effort.kept or order < best[kept - 1]) and _stands(
+                postings, sentences, facts, slot, np.int64(earlier), span
+            ):
+                _insert_sorted(best, kept, order)
+                kept = min(kept + 1, effort.kept)
+                if kept == effort.kept:
+                    least = -best[kept - 1] >> _SLOT_BITS
+    for rank in range(kept):
+        best[rank] = -best[rank] % (1 << _SLOT_BITS)
+    return kept

@@ -1,0 +1,82 @@
+"""The entries that an engine holds, as arrays that grow at one end and are cut at the other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from stream_pefhc.engine.columns import FACTS
+from stream_pefhc.text.sentences import TOKEN, Array, Sentences
+
+
+def reserve(array: Array, size: int) -> None:
+    """Grow in place, with zeros: a copy would double the peak memory. No view may outlive this."""
+    if size > len(array):
+        array.resize(size + size // 16 + 1024, refcheck=False)
+
+
+def _shift(array: Array, start: int, stop: int) -> None:
+    raw, width = array.view(np.uint8), array.itemsize
+    raw[: (stop - start) * width] = raw[start * width : stop * width]
+
+
+class Window:
+    """Entry number `base + slot` is at `slot` in each array and list."""
+
+    def __init__(self, base: int) -> None:
+        self.base = base
+        self.ids: list[str] = []
+        self.texts: list[str | None] = []
+        self.facts = np.zeros(1, FACTS)
+        self.sentences = Sentences(
+            np.zeros(1, TOKEN), np.zeros(1, np.int64), np.zeros(1, np.uint64)
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def stop(self) -> int:
+        return self.base + len(self.ids)
+
+    def extend(self, ids: Sequence[str], texts: Sequence[str | None], facts: Array) -> None:
+        start = len(self.ids)
+        reserve(self.facts, start + len(ids))
+        self.facts[start : start + len(ids)] = facts
+        self.ids += ids
+        self.texts += texts
+
+    def set_words(self, start: int, analysed: Sentences) -> None:
+        """Give the entries from slot `start` on their analysis."""
+        tokens, starts, keys = self.sentences
+        stop, at, count = len(self.ids), int(starts[start]), int(analysed.starts[-1])
+        reserve(tokens, at + count)
+        reserve(starts, stop + 1)
+        reserve(keys, stop)
+        tokens[at : at + count].view(np.uint8)[:] = analysed.tokens[:count].view(np.uint8)
+        starts[start : stop + 1] = analysed.starts + at
+        keys[start:stop] = analysed.keys
+
+    def tokens(self, slot: int) -> Array:
+        tokens, starts, _ = self.sentences
+        return tokens[starts[slot] : starts[slot + 1]]
+
+    def blank(self, slot: int) -> None:
+        """Remove the text, and the letters of it that its tokens hold."""
+        self.texts[slot] = None
+        self.facts["life"][slot] = 0
+        self.tokens(slot).view(np.uint8)[:] = 0
+
+    def truncate(self, size: int) -> None:
+        del self.ids[size:], self.texts[size:]
+
+    def drop(self, count: int) -> None:
+        tokens, starts, keys = self.sentences
+        size, first = len(self.ids), int(starts[count])
+        _shift(tokens, first, int(starts[size]))
+        tokens[starts[size] - first : starts[size]].view(np.uint8)[:] = 0
+        _shift(starts, count, size + 1)
+        starts[: size - count + 1] -= first
+        _shift(keys, count, size)
+        _shift(self.facts, count, size)
+        del self.ids[:count], self.texts[:count]
+        self.base += count

@@ -1,0 +1,135 @@
+"""What a store holds and does.
+
+A store is an ordered log of entries, numbered from 0, with a decision for each sentence. An
+engine's window is a function of the log, so engines that share a store agree.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+SENTENCE, DELETION, ERASED, EXPECTED = -1, -2, -3, -4
+NO_SOURCE = -1
+UNNAMED, PART = 1, 2
+"""Marks on an id: it is only a place; it is a document's id, `#` and a number."""
+
+Entry = tuple[int, str, int, str | None, float | None, int, int, float, float]
+"""Kind, id, marks, text, time, source, offset, time received by the source, time appended.
+
+A kind of 0 or more marks a second delivery of the entry with that number.
+"""
+
+Match = tuple[int, float, str]
+"""An earlier sentence's number, its score and the route that found it."""
+
+Link = tuple[int, int, float]
+"""A pair that regrouping found: the later number, the earlier number and the score."""
+
+
+class Decision(NamedTuple):
+    """What a sentence's events are made from. It holds no text, so a delete need not find it."""
+
+    matches: tuple[Match, ...] = ()
+    group: int | None = None
+    group_id: str | None = None
+    duplicate_of: str | None = None
+    score: float | None = None
+
+
+ALONE = Decision()
+
+
+class Commit(NamedTuple):
+    """Decisions, and what takes effect with each one the first time that it is stored."""
+
+    decisions: Mapping[int, Decision]
+    verbs: Mapping[int, Sequence[str]]
+    """The verb clusters of each sentence, a label for each main verb."""
+    lone_groups: bool
+    """Whether a new sentence counts as a group before any other joins it."""
+
+
+class Regrouped(NamedTuple):
+    """The published hierarchy, made from the entries before `stop`."""
+
+    number: int = 0
+    stop: int = 0
+    hierarchy: bytes = b""
+    summary: dict[str, Any] | None = None
+
+
+class Outbox(NamedTuple):
+    """What has yet to be published. Groups are lists of members by representative."""
+
+    links: list[Link]
+    changed: dict[int, list[int]]
+    closing: dict[int, list[int]]
+
+
+class DivergedError(Exception):
+    """The store no longer holds what this reader saw, so the reader must start again."""
+
+
+class Store(Protocol):
+    shared: bool
+    """Whether other engines may write to it."""
+    head: int
+    """The next number, as of the last call."""
+    floor: int
+    """The lowest number held, as of the last call."""
+    regroupings: int
+    """The number of the current hierarchy, as of the last call."""
+
+    def open(self) -> None:
+        """Start, or start again, as a reader that has seen nothing."""
+
+    def refresh(self) -> None:
+        """Bring `head`, `floor` and `regroupings` up to date."""
+
+    def append(self, entries: Sequence[Entry], holds: Mapping[int, int], floor: int) -> int:
+        """Give the first entry's number.
+
+        Entries from `floor` on are kept until each source in `holds` is released past its offset.
+        Without holds nothing will deliver them again, so they count as unsent until marked sent.
+        """
+
+    def read(self, start: int, limit: int) -> list[Entry]: ...
+
+    def release(self, committed: Mapping[int, int]) -> None: ...
+
+    def decisions(self, numbers: Sequence[int]) -> dict[int, Decision]: ...
+
+    def commit(self, commit: Commit) -> dict[int, Decision]:
+        """Store all, or store nothing and give the stored decisions that differ."""
+
+    def unsent(self, numbers: Sequence[int]) -> set[int]: ...
+
+    def mark_sent(self, numbers: Sequence[int]) -> None: ...
+
+    def erase(
+        self, entries: Mapping[int, Entry], verbs: Mapping[int, Sequence[str]], left: Iterable[int]
+    ) -> None:
+        """Overwrite entries, take sentences out of verb clusters, and note who left a group."""
+
+    def chain(self, links: Sequence[tuple[int, int]]) -> None:
+        """Merge each two groups, named by representative, under the earlier one."""
+
+    def roots(self, groups: Sequence[int]) -> list[int]:
+        """The representative that chaining has left each group with."""
+
+    def acquire(self) -> bool:
+        """Take the lease on regrouping and publishing."""
+
+    def regrouped(self) -> Regrouped: ...
+
+    def publish(self, regrouped: Regrouped, links: Sequence[Link]) -> bool:
+        """Refused where another engine has taken the lease since."""
+
+    def outbox(self, floor: int, changed: bool) -> Outbox:
+        """Groups under `floor` are closing. Changed groups are left waiting unless asked for."""
+
+    def groups(self) -> dict[int, list[int]]: ...
+
+    def confirm(self) -> None:
+        """The last outbox is out: empty it, drop what is under its floor, and free the lease."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,144 @@
+"""The store of an engine that runs alone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from stream_pefhc.store.base import Commit, Decision, Entry, Link, Outbox, Regrouped
+
+
+class MemoryStore:
+    """Numbers entries without keeping them, since its one reader's window holds them all."""
+
+    shared = False
+
+    def __init__(self) -> None:
+        self.open()
+
+    def open(self) -> None:
+        self.head = self.floor = self.regroupings = 0
+        self._decisions: list[Decision | None] = []
+        self._first = 0
+        self._holds: dict[tuple[int, int], int] = {}
+        self._unsent: set[int] = set()
+        self._members: dict[int, list[int]] = {}
+        self._parents: dict[int, int] = {}
+        self._changed: set[int] = set()
+        self._links: list[Link] = []
+        self._regrouped = Regrouped()
+        self._closed = 0
+        self._taken = (0, 0, frozenset[int]())
+
+    def refresh(self) -> None:
+        pass
+
+    def append(self, entries: Sequence[Entry], holds: Mapping[int, int], floor: int) -> int:
+        for hold in holds.items():
+            self._holds.setdefault(hold, floor)
+        if not holds:
+            self._unsent.update(range(self.head, self.head + len(entries)))
+        self._decisions += [None] * len(entries)
+        self.head += len(entries)
+        return self.head - len(entries)
+
+    def read(self, start: int, limit: int) -> list[Entry]:
+        return []
+
+    def release(self, committed: Mapping[int, int]) -> None:
+        self._holds = {
+            (source, offset): floor
+            for (source, offset), floor in self._holds.items()
+            if offset >= committed.get(source, 0)
+        }
+
+    def decisions(self, numbers: Sequence[int]) -> dict[int, Decision]:
+        held = ((n, self._decisions[n - self._first]) for n in numbers if n >= self.floor)
+        return {number: decision for number, decision in held if decision is not None}
+
+    def commit(self, commit: Commit) -> dict[int, Decision]:
+        for number, decision in commit.decisions.items():
+            self._decisions[number - self._first] = decision
+            if decision.group is not None:
+                self._join(self._root(decision.group), [number])
+            elif commit.lone_groups:
+                self._join(number, [])
+        return {}
+
+    def unsent(self, numbers: Sequence[int]) -> set[int]:
+        return self._unsent.intersection(numbers)
+
+    def mark_sent(self, numbers: Sequence[int]) -> None:
+        self._unsent.difference_update(numbers)
+
+    def erase(
+        self, entries: Mapping[int, Entry], verbs: Mapping[int, Sequence[str]], left: Iterable[int]
+    ) -> None:
+        for number, decision in self.decisions(list(left)).items():
+            group = self._root(number if decision.group is None else decision.group)
+            if group in self._members:
+                self._changed.add(group)
+
+    def chain(self, links: Sequence[tuple[int, int]]) -> None:
+        for link in links:
+            kept, merged = sorted(map(self._root, link))
+            if kept != merged and kept >= self.floor:
+                self._parents[merged] = kept
+                self._join(kept, [merged, *self._members.get(merged, ())])
+                if merged in self._members:
+                    self._members[merged] = []
+                    self._changed.add(merged)
+
+    def roots(self, groups: Sequence[int]) -> list[int]:
+        return [self._root(group) for group in groups]
+
+    def acquire(self) -> bool:
+        return True
+
+    def regrouped(self) -> Regrouped:
+        return self._regrouped
+
+    def publish(self, regrouped: Regrouped, links: Sequence[Link]) -> bool:
+        self._regrouped, self.regroupings = regrouped, regrouped.number
+        self._links += links
+        return True
+
+    def outbox(self, floor: int, changed: bool) -> Outbox:
+        closing = [group for group in range(self._closed, floor) if group in self._members]
+        taken = self._changed if changed else self._changed.intersection(closing)
+        self._taken = (floor, len(self._links), frozenset(taken))
+        return Outbox(
+            list(self._links),
+            {group: self._members[group] for group in taken},
+            {group: self._members[group] for group in closing},
+        )
+
+    def groups(self) -> dict[int, list[int]]:
+        return dict(self._members)
+
+    def confirm(self) -> None:
+        closed, links, changed = self._taken
+        self._taken = (closed, 0, frozenset())
+        self._closed = max(self._closed, closed)
+        del self._links[:links]
+        self._changed -= changed
+        floor = max(self.floor, min([self._closed, *self._holds.values()]))
+        for number in range(self.floor, floor):
+            self._members.pop(number, None)
+            self._parents.pop(number, None)
+            self._changed.discard(number)
+            self._unsent.discard(number)
+        self.floor = floor
+        if 8 * (floor - self._first) > len(self._decisions):
+            del self._decisions[: floor - self._first]
+            self._first = floor
+
+    def close(self) -> None:
+        pass
+
+    def _root(self, group: int) -> int:
+        while group in self._parents:
+            group = self._parents[group]
+        return group
+
+    def _join(self, group: int, members: list[int]) -> None:
+        if group >= self.floor:
+            self._members.setdefault(group, []).extend(members)
+            self._changed.add(group)

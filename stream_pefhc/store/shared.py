@@ -1,0 +1,230 @@
+"""The store that engines share through Redis. The operations themselves are in state.lua."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import resources
+from typing import Any
+
+import orjson
+
+from stream_pefhc.errors import StateError
+from stream_pefhc.store.base import (
+    ALONE,
+    Commit,
+    Decision,
+    DivergedError,
+    Entry,
+    Link,
+    Outbox,
+    Regrouped,
+)
+from stream_pefhc.store.connection import Connection
+
+FORMAT = 1
+_STAMP = 8
+_ABANDONED = 1_000_000
+"""A hold this many entries under the window is given up: its source is no longer read."""
+
+
+class RedisStore:
+    shared = True
+
+    def __init__(
+        self,
+        url: str,
+        namespace: str,
+        shape: Mapping[str, Any],
+        *,
+        guest: bool = False,
+        lease: float = 30.0,
+    ) -> None:
+        """`shape` is what shaped the state. A guest never takes work from the stream's workers."""
+        self.shape = dict(shape)
+        self._connection = Connection(url)
+        self._name = f"the state of namespace {namespace!r} in {self._connection.name}"
+        self._meta = f"{namespace}:meta"
+        source = (resources.files("stream_pefhc.store") / "state.lua").read_bytes()
+        self._script = self._connection.client.register_script(source)
+        self._claim = {"owner": secrets.token_hex(8), "guest": guest, "lease": round(lease * 1000)}
+        self._fence = 0
+        self._taken: dict[str, Any] = {}
+        self._seen: dict[str, Any] = {}
+        self.head = self.floor = self.regroupings = 0
+
+    def stored_shape(self, required: bool = False) -> dict[str, Any]:
+        """What shaped the stored state, or this store's own shape where there is none yet."""
+        with self._connection.explained():
+            stored: Any = self._connection.client.hmget(self._meta, ["format", "shape"])
+        found, shape = stored
+        if found is None and required:
+            raise StateError(f"{self._name} is empty: check --namespace and PEFHC_REDIS_URL")
+        if found is not None and found.decode() != str(FORMAT):
+            raise StateError(
+                f"{self._name} has format {found.decode()} and this release reads format "
+                f"{FORMAT}: upgrade stream-pefhc, or choose another --namespace"
+            )
+        return self.shape if shape is None else dict(orjson.loads(shape))
+
+    def open(self) -> None:
+        self._refuse_other_shape(self.stored_shape())
+        fresh: dict[str, Any] = dict.fromkeys(("version", "head", "floor", "closed"), 0)
+        fresh |= {"regroupings": 0, "fence": 0, "format": FORMAT, "epoch": secrets.token_hex(8)}
+        fresh["shape"] = orjson.dumps(self.shape)
+        client = self._connection.client
+        with self._connection.explained():
+            self._connection.refuse_eviction()
+            if not client.exists(self._meta):
+                with client.pipeline() as transaction:
+                    for field, value in fresh.items():
+                        transaction.hsetnx(self._meta, field, value)
+                    transaction.execute()
+            stored: Any = client.hmget(self._meta, ["epoch", "shape"])
+        if stored[0] is None:
+            raise DivergedError("Redis has come back empty")
+        self._refuse_other_shape(orjson.loads(stored[1]))
+        self._seen = {"epoch": stored[0].decode(), "version": 0, "last": -1, "stamp": ""}
+        self._fence, self._taken = 0, {}
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._call("decisions", [])
+
+    def reshape(self, shape: Mapping[str, Any]) -> None:
+        """Keep the log, decisions and groups under another shape; verb clusters start empty."""
+        self._call("reshape", {"epoch": secrets.token_hex(8), "shape": _json(shape)})
+        self.shape = dict(shape)
+
+    def assign(self, verbs: Mapping[int, Sequence[str]]) -> None:
+        self._call("assign", list(verbs.items()))
+
+    def append(self, entries: Sequence[Entry], holds: Mapping[int, int], floor: int) -> int:
+        stamp = secrets.token_hex(_STAMP // 2)
+        names = [f"{source}:{offset}" for source, offset in holds.items()]
+        argument = {"stamp": stamp, "holds": names, "floor": floor}
+        first: int = self._call("append", argument, *map(orjson.dumps, entries))
+        self._seen.update(last=self.head - 1, stamp=stamp)
+        return first
+
+    def read(self, start: int, limit: int) -> list[Entry]:
+        lines = self._call("read", {"start": start, "limit": limit})
+        if lines is None:
+            raise DivergedError("the window has moved on past all that this process holds")
+        try:
+            entries: list[Entry] = [orjson.loads(line[_STAMP:]) for line in lines]
+        except orjson.JSONDecodeError:
+            raise StateError(
+                f"{self._name} has a missing or damaged entry after number {start}: restore "
+                "Redis from a backup, or choose another --namespace"
+            ) from None
+        if lines and start + len(lines) > self._seen["last"]:
+            self._seen.update(last=start + len(lines) - 1, stamp=lines[-1][:_STAMP].decode())
+        return entries
+
+    def release(self, committed: Mapping[int, int]) -> None:
+        self._call("release", {str(source): offset for source, offset in committed.items()})
+
+    def decisions(self, numbers: Sequence[int]) -> dict[int, Decision]:
+        stored = self._call("decisions", numbers) if numbers else []
+        return {n: _decision(value) for n, value in zip(numbers, stored, strict=True) if value}
+
+    def commit(self, commit: Commit) -> dict[int, Decision]:
+        rows = [
+            (
+                number,
+                "[]" if decision == ALONE else _json(tuple(decision)),
+                -1 if decision.group is None else decision.group,
+                commit.verbs.get(number, ()),
+            )
+            for number, decision in commit.decisions.items()
+        ]
+        argument = {"rows": rows, "lone_groups": commit.lone_groups}
+        return {number: _decision(value) for number, value in self._call("commit", argument)}
+
+    def unsent(self, numbers: Sequence[int]) -> set[int]:
+        return set(self._call("unsent", numbers)) if numbers else set()
+
+    def mark_sent(self, numbers: Sequence[int]) -> None:
+        self._call("mark_sent", numbers)
+
+    def erase(
+        self, entries: Mapping[int, Entry], verbs: Mapping[int, Sequence[str]], left: Iterable[int]
+    ) -> None:
+        argument = {"numbers": list(entries), "verbs": list(verbs.items()), "left": list(left)}
+        self._call("erase", argument, *map(orjson.dumps, entries.values()))
+
+    def chain(self, links: Sequence[tuple[int, int]]) -> None:
+        self._call("chain", links)
+
+    def roots(self, groups: Sequence[int]) -> list[int]:
+        return list(self._call("roots", groups))
+
+    def acquire(self) -> bool:
+        self._fence = self._call("acquire", self._claim)
+        return self._fence > 0
+
+    def regrouped(self) -> Regrouped:
+        stop, hierarchy, summary = self._call("regrouped", 0)
+        summary = orjson.loads(summary) if summary else None
+        return Regrouped(self.regroupings, int(stop or 0), hierarchy or b"", summary)
+
+    def publish(self, regrouped: Regrouped, links: Sequence[Link]) -> bool:
+        argument = {"fence": self._fence, "number": regrouped.number, "stop": regrouped.stop}
+        values = map(orjson.dumps, (regrouped.summary, *links))
+        return bool(self._call("publish", argument, regrouped.hierarchy, *values))
+
+    def outbox(self, floor: int, changed: bool) -> Outbox:
+        links, *groups = self._call("outbox", {"floor": floor, "changed": changed})
+        outbox = Outbox([tuple(orjson.loads(link)) for link in links], *map(_members, groups))
+        self._taken = {
+            "floor": floor,
+            "links": len(links),
+            "changed": list(outbox.changed),
+            "version": self._seen["version"],
+        }
+        return outbox
+
+    def groups(self) -> dict[int, list[int]]:
+        return _members(self._call("groups", 0))
+
+    def confirm(self) -> None:
+        if self._fence:
+            nothing = {"floor": 0, "links": 0, "changed": [], "version": 0}
+            terms = {"fence": self._fence, "abandoned": _ABANDONED}
+            self._call("confirm", (self._taken or nothing) | terms)
+        self._fence, self._taken = 0, {}
+
+    def close(self) -> None:
+        self._connection.client.close()
+
+    def _call(self, operation: str, argument: object, *values: bytes) -> Any:
+        arguments = (operation, orjson.dumps(self._seen), orjson.dumps(argument), *values)
+        with self._connection.explained():
+            reply = self._script(keys=[self._meta], args=arguments)
+        self._seen["version"], self.head, self.floor, self.regroupings, result = reply
+        return result
+
+    def _refuse_other_shape(self, stored: Mapping[str, Any]) -> None:
+        changes = [
+            f"{name} {stored.get(name)} (here: {value})"
+            for name, value in self.shape.items()
+            if stored.get(name) != value
+        ]
+        if changes:
+            raise StateError(
+                f"{self._name} was made with {', '.join(changes)}. Go back to that, or run "
+                "`pefhc adopt` with the new settings to keep the window, or choose another "
+                "--namespace"
+            )
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
+def _decision(stored: bytes) -> Decision:
+    fields = orjson.loads(stored)
+    return Decision(tuple(map(tuple, fields[0])), *fields[1:]) if fields else ALONE
+
+
+def _members(rows: list[list[bytes]]) -> dict[int, list[int]]:
+    return {int(group): list(map(int, members.split())) for group, members in rows}

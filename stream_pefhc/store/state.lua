@@ -1,0 +1,299 @@
+-- Every read and write of a stream's state, each one atomic. docs/architecture.md lists the keys.
+--
+-- ARGV: operation, the caller's view of the state as JSON, the operation's JSON argument, then
+-- any raw values. Users' ids and texts are only ever values, never parts of a key's name.
+
+local call = redis.call
+local prefix = string.sub(KEYS[1], 1, -#'meta' - 1)
+local META, LOG, DECISIONS = KEYS[1], prefix .. 'log', prefix .. 'decisions'
+local VERBS, GROUPS, CHANGED = prefix .. 'verbs', prefix .. 'groups', prefix .. 'changed'
+local PARENTS, LINKS, HIERARCHY = prefix .. 'parents', prefix .. 'links', prefix .. 'hierarchy'
+local HOLDS, UNSENT = prefix .. 'holds', prefix .. 'unsent'
+local LEASE, SERVED = prefix .. 'lease', prefix .. 'served'
+local STAMP = 8 -- each entry starts with the random stamp of the append that wrote it
+local TRIM = 50000 -- the most entries dropped in one call, so that no client waits long
+
+local seen, argument = cjson.decode(ARGV[2]), cjson.decode(ARGV[3])
+local meta = call('HMGET', META, 'epoch', 'version', 'head', 'floor', 'regroupings', 'fence')
+local version, head, floor = tonumber(meta[2]), tonumber(meta[3]), tonumber(meta[4])
+local regroupings, fence = tonumber(meta[5]), tonumber(meta[6])
+
+if not meta[1] then
+  return redis.error_reply('DIVERGED Redis has come back empty')
+elseif meta[1] ~= seen.epoch then
+  return redis.error_reply('DIVERGED the state in Redis was emptied or replaced')
+elseif version < seen.version or (seen.last >= floor
+    and string.sub(call('HGET', LOG, seen.last) or '', 1, STAMP) ~= seen.stamp) then
+  return redis.error_reply('DIVERGED Redis has come back without its latest writes')
+end
+
+-- A full Redis refuses only a script's first write, so each operation calls this before any other.
+local function begin()
+  version = call('HINCRBY', META, 'version', 1)
+end
+
+local function fields(key, numbers)
+  local found = {}
+  for i, number in ipairs(numbers) do found[i] = call('HGET', key, number) end
+  return found
+end
+
+local function root(group)
+  local parent = call('HGET', PARENTS, group)
+  while parent do
+    group = tonumber(parent)
+    parent = call('HGET', PARENTS, group)
+  end
+  return group
+end
+
+local function join(group, members)
+  if group < floor then return end
+  if members ~= '' then call('APPEND', prefix .. 'group:' .. group, members) end
+  call('ZADD', GROUPS, group, group)
+  call('ZADD', CHANGED, version, group)
+end
+
+local function touch(group)
+  if call('ZSCORE', GROUPS, group) then call('ZADD', CHANGED, version, group) end
+end
+
+local function members(groups)
+  local found = {}
+  for i, group in ipairs(groups) do
+    found[i] = {group, call('GET', prefix .. 'group:' .. group) or ''}
+  end
+  return found
+end
+
+-- Eq. 4.1: each main verb carries an equal share of its sentence.
+local function assign(number, labels)
+  local shares = {}
+  for _, label in ipairs(labels) do shares[label] = (shares[label] or 0) + 1 / #labels end
+  for label, share in pairs(shares) do
+    call('ZADD', prefix .. 'verb:' .. label, number, string.format('%d:%.4g', number, share))
+    call('ZADD', VERBS, 'LT', number, label)
+  end
+end
+
+local function trim_verb(label, low, high)
+  local key = prefix .. 'verb:' .. label
+  call('ZREMRANGEBYSCORE', key, low, high)
+  local lowest = call('ZRANGE', key, 0, 0, 'WITHSCORES')[2]
+  if lowest then call('ZADD', VERBS, lowest, label) else call('ZREM', VERBS, label) end
+end
+
+local function trim(to)
+  local below = '(' .. to
+  for number = floor, to - 1 do
+    call('HDEL', LOG, number)
+    call('HDEL', DECISIONS, number)
+  end
+  if call('EXISTS', PARENTS) == 1 then
+    for number = floor, to - 1 do call('HDEL', PARENTS, number) end
+  end
+  for _, label in ipairs(call('ZRANGEBYSCORE', VERBS, 0, below)) do trim_verb(label, 0, below) end
+  for _, group in ipairs(call('ZRANGEBYSCORE', GROUPS, 0, below)) do
+    call('DEL', prefix .. 'group:' .. group)
+    call('ZREM', CHANGED, group)
+  end
+  call('ZREMRANGEBYSCORE', GROUPS, 0, below)
+  call('ZREMRANGEBYSCORE', UNSENT, 0, below)
+  call('HSET', META, 'floor', to)
+  floor = to
+end
+
+local operations = {}
+
+function operations.append()
+  begin()
+  local first = head
+  for i = 4, #ARGV do
+    call('HSET', LOG, head, argument.stamp .. ARGV[i])
+    if #argument.holds == 0 then call('ZADD', UNSENT, head, head) end
+    head = head + 1
+  end
+  call('HSET', META, 'head', head)
+  for _, hold in ipairs(argument.holds) do call('ZADD', HOLDS, 'LT', argument.floor, hold) end
+  return first
+end
+
+function operations.read()
+  if argument.start < floor then return false end
+  local entries = {}
+  for number = argument.start, math.min(head, argument.start + argument.limit) - 1 do
+    entries[#entries + 1] = call('HGET', LOG, number) or ''
+  end
+  return entries
+end
+
+function operations.release()
+  for _, hold in ipairs(call('ZRANGE', HOLDS, 0, -1)) do
+    local source, offset = string.match(hold, '(.+):(.+)')
+    if tonumber(offset) < (argument[source] or 0) then call('ZREM', HOLDS, hold) end
+  end
+end
+
+function operations.decisions()
+  return fields(DECISIONS, argument)
+end
+
+-- Each row is a number, its decision, the group that it joins or -1, and its verb clusters.
+function operations.commit()
+  local fresh, different = {}, {}
+  for _, row in ipairs(argument.rows) do
+    local stored = call('HGET', DECISIONS, row[1])
+    if not stored then
+      if row[1] >= floor then fresh[#fresh + 1] = row end
+    elseif stored ~= row[2] then
+      different[#different + 1] = {row[1], stored}
+    end
+  end
+  if #different > 0 then return different end
+  begin()
+  for _, row in ipairs(fresh) do
+    local number, group = row[1], row[3]
+    call('HSET', DECISIONS, number, row[2])
+    assign(number, row[4])
+    if group >= 0 then
+      join(root(group), number .. ' ')
+    elseif argument.lone_groups then
+      join(number, '')
+    end
+  end
+  return {}
+end
+
+function operations.unsent()
+  local found = {}
+  for _, number in ipairs(argument) do
+    if call('ZSCORE', UNSENT, number) then found[#found + 1] = number end
+  end
+  return found
+end
+
+function operations.mark_sent()
+  for _, number in ipairs(argument) do call('ZREM', UNSENT, number) end
+end
+
+function operations.erase()
+  begin()
+  for i, number in ipairs(argument.numbers) do
+    local entry = call('HGET', LOG, number)
+    if entry then call('HSET', LOG, number, string.sub(entry, 1, STAMP) .. ARGV[3 + i]) end
+  end
+  for _, row in ipairs(argument.verbs) do
+    for _, label in ipairs(row[2]) do trim_verb(label, row[1], row[1]) end
+  end
+  for _, number in ipairs(argument.left) do
+    local decision = call('HGET', DECISIONS, number)
+    if decision then
+      local group = cjson.decode(decision)[2]
+      touch(root(type(group) == 'number' and group or number))
+    end
+  end
+end
+
+function operations.chain()
+  begin()
+  for _, link in ipairs(argument) do
+    local a, b = root(link[1]), root(link[2])
+    local kept, merged = math.min(a, b), math.max(a, b)
+    if kept ~= merged and kept >= floor then
+      call('HSET', PARENTS, merged, kept)
+      join(kept, merged .. ' ' .. (call('GETDEL', prefix .. 'group:' .. merged) or ''))
+      touch(merged)
+    end
+  end
+end
+
+function operations.roots()
+  local found = {}
+  for i, group in ipairs(argument) do found[i] = root(group) end
+  return found
+end
+
+-- A guest leaves the work to the stream's workers, if it has any: they publish what it yields.
+function operations.acquire()
+  local holder = call('GET', LEASE)
+  if holder and holder ~= argument.owner then return 0 end
+  if argument.guest and call('EXISTS', SERVED) == 1 then return 0 end
+  call('SET', LEASE, argument.owner, 'PX', argument.lease)
+  if not argument.guest then call('SET', SERVED, 1, 'EX', 86400) end
+  return call('HINCRBY', META, 'fence', 1)
+end
+
+function operations.regrouped()
+  return call('HMGET', HIERARCHY, 'stop', 'hierarchy', 'summary')
+end
+
+function operations.publish()
+  if argument.fence ~= fence then return 0 end
+  begin()
+  regroupings = argument.number
+  call('HSET', META, 'regroupings', regroupings)
+  call('HSET', HIERARCHY, 'stop', argument.stop, 'hierarchy', ARGV[4], 'summary', ARGV[5])
+  for i = 6, #ARGV do call('RPUSH', LINKS, ARGV[i]) end
+  return 1
+end
+
+function operations.outbox()
+  local closing = call('ZRANGEBYSCORE', GROUPS, call('HGET', META, 'closed'), '(' .. argument.floor)
+  local changed = {}
+  if argument.changed then
+    changed = call('ZRANGE', CHANGED, 0, -1)
+  else
+    for _, group in ipairs(closing) do
+      if call('ZSCORE', CHANGED, group) then changed[#changed + 1] = group end
+    end
+  end
+  return {call('LRANGE', LINKS, 0, -1), members(changed), members(closing)}
+end
+
+function operations.groups()
+  return members(call('ZRANGE', GROUPS, 0, -1))
+end
+
+function operations.confirm()
+  if argument.fence ~= fence then
+    -- A holder that outstayed its lease may have sent old states last: have them sent again.
+    begin()
+    for _, group in ipairs(argument.changed) do touch(group) end
+    return
+  end
+  call('DEL', LEASE)
+  call('HINCRBY', META, 'fence', 1) -- so that a repeat of this call cannot drop more links
+  call('LTRIM', LINKS, argument.links, -1)
+  for _, group in ipairs(argument.changed) do
+    if (tonumber(call('ZSCORE', CHANGED, group)) or 0) <= argument.version then
+      call('ZREM', CHANGED, group)
+    end
+  end
+  local closed = math.max(argument.floor, tonumber(call('HGET', META, 'closed')))
+  call('HSET', META, 'closed', closed)
+  call('ZREMRANGEBYSCORE', HOLDS, '-inf', closed - argument.abandoned)
+  local held = tonumber(call('ZRANGE', HOLDS, 0, 0, 'WITHSCORES')[2]) or closed
+  local to = math.min(closed, held, floor + TRIM)
+  if to > floor then trim(to) end
+end
+
+-- Drops all that settings and language data shaped, and sends every reader back to the start.
+function operations.reshape()
+  begin()
+  for _, label in ipairs(call('ZRANGE', VERBS, 0, -1)) do
+    call('UNLINK', prefix .. 'verb:' .. label)
+  end
+  call('UNLINK', VERBS)
+  call('HDEL', HIERARCHY, 'hierarchy', 'summary')
+  call('HSET', META, 'epoch', argument.epoch, 'shape', argument.shape)
+end
+
+function operations.assign()
+  begin()
+  for _, row in ipairs(argument) do
+    if row[1] >= floor then assign(row[1], row[2]) end
+  end
+end
+
+local result = operations[ARGV[1]]()
+return {version, head, floor, regroupings, result or false}
