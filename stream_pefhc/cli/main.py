@@ -8,7 +8,6 @@ status.
 import argparse
 import dataclasses
 import importlib
-import logging
 import os
 import signal
 import sys
@@ -76,7 +75,6 @@ def _dispatch(words: Sequence[str]) -> int:
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    logging.basicConfig(format="pefhc: %(message)s")
     try:
         return _dispatch(sys.argv[1:] if words is None else words)
     except BrokenPipeError:

@@ -114,7 +114,9 @@ class Engine:
         if self.settings.regroup_every and (final or idle):
             self._regrouper.run()
         self._regroup_if_due()
-        outbox = self._store.outbox(self._replica.floor, self._reports_groups and (updates or final))
+        outbox = self._store.outbox(
+            self._replica.floor, self._reports_groups and (updates or final)
+        )
         self._replica.catch_up(self._store.head)
         return Events(
             pairs=self._reporter.late_pairs(outbox.links) if self._reports_pairs else [],
@@ -157,7 +159,7 @@ class Engine:
         )
 
     @_recovering
-    def tree(self, **limits: Any) -> Any:
+    def tree(self, /, **limits: Any) -> Any:
         """The window's fuzzy hierarchy as it is now, with members and memberships."""
         replica, window = self._replica, self._replica.window
         return cluster_tree(
@@ -193,7 +195,9 @@ class Engine:
 
     def verb_clusters(self) -> dict[int, list[str]]:
         """The labels of each sentence in the window, by its number in the store."""
-        return self._replica.verb_labels((self._replica.live() + self._replica.window.base).tolist())
+        return self._replica.verb_labels(
+            (self._replica.live() + self._replica.window.base).tolist()
+        )
 
     @property
     def late(self) -> int:
@@ -278,12 +282,12 @@ class Engine:
 def _entries(
     items: Sequence[Item], origins: Sequence[Origin] | None, events: Events
 ) -> tuple[list[Entry], dict[int, Record]]:
-    """The items that go to the log, and the records among them by position. The rest are counted."""
+    """The items that go to the log, and the records among them by position. Counts the rest."""
     now = round(time.time(), 3)
     entries: list[Entry] = []
     records = {}
     for item, (source, offset, received) in zip(
-        items, origins or [(NO_SOURCE, 0, now)] * len(items), strict=True
+        items, origins or [Origin(NO_SOURCE, 0, now)] * len(items), strict=True
     ):
         if isinstance(item, Record):
             records[len(entries)] = item

@@ -7,8 +7,8 @@ import numpy as np
 
 from stream_pefhc.engine.columns import FOREVER
 from stream_pefhc.engine.events import Group, Wording
-from stream_pefhc.records.times import format_time
 from stream_pefhc.engine.replica import Replica
+from stream_pefhc.records.times import format_time
 from stream_pefhc.store.base import NO_SOURCE
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import NAME, NOUN, VERB
@@ -67,8 +67,13 @@ def _main_words(
     verbs, nouns = Counter[int](), Counter[int]()
     spelling: dict[int, str] = {}
     for slot in slots:
-        tokens, words = replica.window.tokens(slot), analyser.words(replica.window.texts[slot] or "")
-        for stem, tag, word in zip(tokens["stem"].tolist(), tokens["tag"].tolist(), words, strict=True):
+        tokens, words = (
+            replica.window.tokens(slot),
+            analyser.words(replica.window.texts[slot] or ""),
+        )
+        for stem, tag, word in zip(
+            tokens["stem"].tolist(), tokens["tag"].tolist(), words, strict=True
+        ):
             if stem and tag in (VERB, NOUN, NAME):
                 (verbs if tag == VERB else nouns)[stem] += 1
                 spelling.setdefault(stem, word)

@@ -60,7 +60,9 @@ class Judge:
         kept = kept[np.lexsort((earlier[kept], -scores[kept], later[kept]))]
         base = self._window.base
         matches: Matches = {}
-        for (a, b, route), score in zip(candidates[kept].tolist(), scores[kept].tolist(), strict=True):
+        for (a, b, route), score in zip(
+            candidates[kept].tolist(), scores[kept].tolist(), strict=True
+        ):
             matches.setdefault(base + a, []).append((base + b, round(score, 4), NAMES[route]))
         return matches
 

@@ -8,10 +8,10 @@ from stream_pefhc.clustering.candidates import cluster_pairs
 from stream_pefhc.clustering.hierarchy import Hierarchy, build_hierarchy
 from stream_pefhc.engine.columns import matchable
 from stream_pefhc.engine.events import Regrouping
-from stream_pefhc.records.times import format_time
 from stream_pefhc.engine.judge import Judge
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.routes import REGROUP
+from stream_pefhc.records.times import format_time
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import Link, Regrouped, Store
 from stream_pefhc.text.sentences import VERB, Array
@@ -77,7 +77,9 @@ class Regrouper:
             seconds=round(time.perf_counter() - began, 3),
             pairs=len(links),
         )
-        self._store.publish(Regrouped(number, window.stop, hierarchy.to_bytes(), {**summary}), links)
+        self._store.publish(
+            Regrouped(number, window.stop, hierarchy.to_bytes(), {**summary}), links
+        )
         self.follow()
 
     def _candidates(self, hierarchy: Hierarchy, fresh: int) -> Array:

@@ -39,7 +39,9 @@ class Replica:
     def live(self, start: int = 0) -> Array:
         """The slots in the window, from `start` on, of sentences not edited or deleted since."""
         start = max(start, self.clock.floor)
-        return start + np.flatnonzero(self.window.facts["life"][start : len(self.window)] == FOREVER)
+        return start + np.flatnonzero(
+            self.window.facts["life"][start : len(self.window)] == FOREVER
+        )
 
     def catch_up(self, stop: int) -> None:
         while (start := self.window.stop) < stop:
@@ -62,7 +64,9 @@ class Replica:
         return repeats
 
     @contextlib.contextmanager
-    def trial(self, texts: Sequence[str], times: Sequence[float | None], now: float) -> Iterator[Array]:
+    def trial(
+        self, texts: Sequence[str], times: Sequence[float | None], now: float
+    ) -> Iterator[Array]:
         """Hold texts at the end of the window, unseen by any other, while they are matched."""
         window, start = self.window, len(self.window)
         slots = np.arange(start, start + len(texts))

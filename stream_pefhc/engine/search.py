@@ -11,7 +11,7 @@ from stream_pefhc.engine.keys import MAX_KEYS, latest_repeat
 from stream_pefhc.engine.postings import Postings, bucket_of, first_from
 from stream_pefhc.text.sentences import Array, Sentences
 
-_SLOT_BITS = 32
+_SLOTS = 2**32
 _RESERVE = 24
 """Postings kept for each commoner key, so that the newest sentences get their full overlap."""
 _PRIOR = 1000
@@ -40,7 +40,7 @@ class Scratch(NamedTuple):
             np.zeros(2 * MAX_KEYS + 1, np.uint64),
             np.zeros(MAX_KEYS, np.int64),
             np.zeros(1, np.uint16),
-            np.zeros(effort.postings + _RESERVE * MAX_KEYS + 1, np.int32),
+            np.zeros(effort.postings + _RESERVE * MAX_KEYS + 1, np.uint32),
             np.zeros(effort.kept + 1, np.int64),
         )
 
@@ -61,7 +61,7 @@ def _rarest_first(postings: Postings, scratch: Scratch, keys: int, floor: int, s
         stop = first_from(postings.pool, bucket["start"], bucket["start"] + bucket["size"], slot)
         start = first_from(postings.pool, bucket["start"], stop, floor)
         if start < stop:
-            _insert_sorted(scratch.lists, count, (stop - start) << _SLOT_BITS | stop)
+            _insert_sorted(scratch.lists, count, (stop - start) * _SLOTS + stop)
             count += 1
     return count
 
@@ -98,7 +98,7 @@ def search(
     lists = _rarest_first(postings, scratch, keys, slot - reach, slot)
     left, seen, total = effort.postings, 0, 0
     for rank in range(lists):
-        size, stop = divmod(scratch.lists[rank], 1 << _SLOT_BITS)
+        size, stop = divmod(scratch.lists[rank], _SLOTS)
         weight = int(16 * math.log(1 + (reach + _PRIOR) / size))
         taken = min(size, max(_RESERVE, left - _RESERVE * (lists - rank - 1)))
         left -= taken
@@ -108,18 +108,18 @@ def search(
             seen += overlap[earlier] == 0
             overlap[earlier] += weight
     kept, least = 0, int(effort.share * total)
-    for earlier in touched[:seen].view(np.uint32):
+    for earlier in touched[:seen]:
         shared = overlap[earlier]
         overlap[earlier] = 0
         if shared >= least:
-            order = -(np.int64(shared) << _SLOT_BITS | np.int64(earlier))
+            order = -(shared * _SLOTS + earlier)
             if (kept < effort.kept or order < best[kept - 1]) and _stands(
-                postings, sentences, facts, slot, np.int64(earlier), span
+                postings, sentences, facts, slot, earlier, span
             ):
                 _insert_sorted(best, kept, order)
                 kept = min(kept + 1, effort.kept)
                 if kept == effort.kept:
-                    least = -best[kept - 1] >> _SLOT_BITS
+                    least = -best[kept - 1] // _SLOTS
     for rank in range(kept):
-        best[rank] = -best[rank] % (1 << _SLOT_BITS)
+        best[rank] = -best[rank] % _SLOTS
     return kept

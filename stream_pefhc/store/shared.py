@@ -159,8 +159,10 @@ class RedisStore:
         return list(self._call("roots", groups))
 
     def acquire(self) -> bool:
-        self._fence = self._call("acquire", self._claim)
-        return self._fence > 0
+        fence: int = self._call("acquire", self._claim)
+        if fence and fence != self._fence:
+            self._fence, self._taken = fence, {}
+        return fence > 0
 
     def regrouped(self) -> Regrouped:
         stop, hierarchy, summary = self._call("regrouped", 0)
@@ -197,7 +199,7 @@ class RedisStore:
         self._connection.client.close()
 
     def _call(self, operation: str, argument: object, *values: bytes) -> Any:
-        arguments = (operation, orjson.dumps(self._seen), orjson.dumps(argument), *values)
+        arguments = (operation.encode(), orjson.dumps(self._seen), orjson.dumps(argument), *values)
         with self._connection.explained():
             reply = self._script(keys=[self._meta], args=arguments)
         self._seen["version"], self.head, self.floor, self.regroupings, result = reply

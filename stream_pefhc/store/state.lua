@@ -220,7 +220,7 @@ function operations.acquire()
   if argument.guest and call('EXISTS', SERVED) == 1 then return 0 end
   call('SET', LEASE, argument.owner, 'PX', argument.lease)
   if not argument.guest then call('SET', SERVED, 1, 'EX', 86400) end
-  return call('HINCRBY', META, 'fence', 1)
+  return holder and fence or call('HINCRBY', META, 'fence', 1)
 end
 
 function operations.regrouped()
