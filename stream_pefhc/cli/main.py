@@ -40,8 +40,8 @@ def _add_settings(parser: argparse.ArgumentParser, section: type) -> None:
         if spec.kind is bool:
             group.add_argument(spec.flag, action="store_const", const="true", help=help)
             continue
-        if field.default is not None:
-            help += f" (default: {field.default})"
+        if spec.default:
+            help += f" (default: {spec.default})"
         metavar = "|".join(spec.choices) or field.name.rpartition("_")[2].upper()
         group.add_argument(spec.flag, metavar=metavar, help=help)
 

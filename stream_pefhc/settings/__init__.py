@@ -19,6 +19,7 @@ from stream_pefhc.settings.engine import (
     StoreSettings,
 )
 from stream_pefhc.settings.inputs import InputSettings
+from stream_pefhc.settings.option import duration, spell_duration
 from stream_pefhc.settings.services import KafkaSettings, WorkerSettings
 
 _PREFIX = "PEFHC_"
@@ -68,6 +69,14 @@ class Spec:
     @property
     def variable(self) -> str:
         return _PREFIX + self.name.upper()
+
+    @property
+    def default(self) -> str:
+        """As a user would type it; empty where there is none."""
+        value = self.field.default
+        if value is None or value is False:
+            return ""
+        return spell_duration(value) if self.field.metadata["parse"] is duration else str(value)
 
     def parse(self, text: str) -> Any:
         try:

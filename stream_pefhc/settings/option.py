@@ -17,6 +17,11 @@ def duration(text: str) -> float:
     return float(text)
 
 
+def spell_duration(seconds: float) -> str:
+    unit = next((unit for unit in "hm" if seconds and seconds % _SECONDS[unit] == 0), "s")
+    return f"{seconds / _SECONDS[unit]:g}{unit}"
+
+
 def option(
     default: T,
     help: str,
