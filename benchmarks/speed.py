@@ -1,0 +1,191 @@
+"""The embedded run beside its peers: python -m benchmarks.speed DATA_DIR [PART...]
+
+Every figure is for a whole process, with its start, reading and writing.
+"""
+
+import argparse
+import contextlib
+import itertools
+import lzma
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+import psutil
+import redis
+
+from benchmarks.speed_peers import PEERS
+from benchmarks.worker_input import write_wire
+from scripts.servers import Redis
+from stream_pefhc import Deduplicator
+
+PEFHC = (sys.executable, "-m", "stream_pefhc")
+YEAR = 902_975
+START, COUNT = 300_000, 100_000
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    memory: int
+    output: int
+
+
+def cost(*command, watch=None, runs=1):
+    """The cheapest of some runs. `watch` is called with the process twice a second."""
+    costs = []
+    for _ in range(runs):
+        with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as usage:
+            # Through `time`, since a child's own peak memory starts at its parent's.
+            timed = ["time", "-o", usage.name, "-f", "%U %S %e %M", *map(str, command)]
+            with psutil.Popen(timed, stdout=output, stderr=subprocess.DEVNULL) as process:
+                while watch and process.poll() is None:
+                    time.sleep(0.5)
+                    with contextlib.suppress(psutil.Error, IndexError):
+                        watch(process.children()[0], output.tell())
+            if process.returncode:
+                raise SystemExit(f"{command} exited with {process.returncode}")
+            user, system, wall, kilobytes = map(float, usage.read().split())
+            costs.append(Cost(user + system, wall, int(kilobytes) * 1024, output.tell()))
+    return min(costs)
+
+
+def write_texts(path, texts):
+    lines = [orjson.dumps({"id": str(n), "text": text}) + b"\n" for n, text in enumerate(texts)]
+    path.write_bytes(b"".join(lines))
+    return len(lines)
+
+
+def peers(data, folder):
+    wire, tweets, tamil = (folder / f"{name}.jsonl" for name in ("wire", "tweets", "tamil"))
+    write_wire(data, wire, START, COUNT, times=False)
+    tweets.write_bytes(lzma.decompress((data / "streams/tweets.jsonl.xz").read_bytes()))
+    tables = [(data / f"pairs/tamil.{part}.tsv").read_text() for part in ("train", "test")]
+    rows = [row.split("\t") for table in tables for row in table.splitlines()[1:]]
+    write_texts(tamil, [text for row in rows for text in row[1:3]])
+    for path, names in ((wire, PEERS), (tweets, list(PEERS)[:3]), (tamil, list(PEERS)[:3])):
+        count, runs = len(path.read_bytes().splitlines()), 3
+        ours = cost(*PEFHC, "dedup", path, runs=runs).cpu
+        print(f"{path.stem}, {count:,} records: pefhc {count / ours:,.0f} a CPU-second")
+        for name in names:
+            command = (sys.executable, "-m", "benchmarks.speed_peers", name, path)
+            theirs = cost(*command, runs=1 if name in ("usearch", "semhash") else runs).cpu
+            print(f"  {name} {count / theirs:,.0f}: pefhc is {theirs / ours:.2f}x")
+
+
+def growth(data, folder):
+    path, costs = folder / "wire.jsonl", {}
+    for count in (1, 90_000, YEAR):
+        write_wire(data, path, 0, count, times=False)
+        costs[count] = cost(*PEFHC, "dedup", path)
+    empty = costs.pop(1)
+    for count, each in costs.items():
+        print(
+            f"{count:,} in one window: {1e6 * each.cpu / count:.1f} µs a headline "
+            f"({1e6 * (each.cpu - empty.cpu) / count:.1f} without the start), peak "
+            f"{each.memory / count:,.0f} B each ({(each.memory - empty.memory) / count:,.0f} without)"
+        )
+    with Redis() as server:
+        cost(*PEFHC, "dedup", "--redis-url", server.url, path)
+        held = redis.Redis.from_url(server.url).info("memory")["used_memory"]
+        write_texts(path, ["One more"])
+        load = cost(*PEFHC, "dedup", "--redis-url", server.url, path)
+        print(f"in Redis: {held / YEAR:,.0f} B each; loaded in {load.wall:.1f} s")
+
+
+def year(data, folder):
+    path, samples = folder / "wire.jsonl", []
+    write_wire(data, path, 0, YEAR)
+    with Redis() as server:
+        client = redis.Redis.from_url(server.url)
+
+        def watch(process, written):
+            held = client.info("memory")["used_memory"]
+            samples.append((written, process.memory_info().rss, held))
+
+        total = cost(*PEFHC, "dedup", "--redis-url", server.url, path, watch=watch).output
+    for sixth, some in itertools.groupby(samples, lambda sample: 6 * sample[0] // (total + 1)):
+        _, process, held = map(max, zip(*some, strict=True))
+        print(f"sixth {sixth + 1} of the year: process {process / 1e6:.0f} MB, Redis {held / 1e6:.1f} MB")
+
+
+def worst(data, folder):
+    path, chance = folder / "worst.jsonl", random.Random(0)
+    write_wire(data, path, START, COUNT, times=False)
+    usual = cost(*PEFHC, "dedup", path).cpu
+    vocabulary = sorted({word for line in path.read_text().splitlines() for word in line.split()[3:]})
+    names = [word for word in vocabulary if word.isalpha() and word.istitle()][::10]
+
+    def some(count):
+        return " ".join(chance.choices(names, k=count))
+
+    cases = {
+        "identical": lambda n: "Central bank leaves interest rates unchanged",
+        "one template": lambda n: f"Harbour Fund reports net asset value of {n} euros",
+        "one verb": lambda n: f"{some(2)} buys {some(3)}",
+        "no verbs": lambda n: f"The {some(1)} of the {some(1)} in the {some(1)}",
+    }
+    for name, text in cases.items():
+        write_texts(path, map(text, range(COUNT)))
+        verdicts, pairs = (cost(*PEFHC, "dedup", path, "--emit", e) for e in ("verdicts", "pairs"))
+        print(f"{name}: {verdicts.cpu / usual:.2f}x the usual cost; {pairs.output / COUNT:.0f} B of pairs a record")
+
+
+def interfaces(data, folder):
+    path, few = folder / "wire.jsonl", folder / "few.tsv"
+    pairs = data / "pairs"
+    few.write_text("".join((pairs / "news.train.tsv").read_text().splitlines(True)[:201]))
+    write_wire(data, path, START, COUNT, times=False)
+    commands = {
+        "--help": ("--help",),
+        "compare, one pair": ("compare", "Ferry service resumes", "Ferries run again"),
+        "compare, 200 pairs": ("compare", "--pairs", few),
+        "compare, 42,200 pairs": ("compare", "--pairs", pairs / "twitter-url.train.tsv"),
+        "train, 200 pairs": ("train", few, "--output", folder / "model"),
+        "train, 42,200 pairs": ("train", pairs / "twitter-url.train.tsv", "--output", folder / "model"),
+        "clusters, 6,366 records": ("clusters", data / "streams/news.csv"),
+        "clusters, 100,000 records": ("clusters", path),
+    }
+    for name, words in commands.items():
+        print(f"{name}: {cost(*PEFHC, *words, runs=1 if ',2' in name else 2).wall:.2f} s")
+    texts = [orjson.loads(line)["text"] for line in path.read_bytes().splitlines()]
+    with Redis() as server:
+        for store, url in (("memory", None), ("Redis", server.url)):
+            window = Deduplicator(redis_url=url)
+            window.add(texts[0])
+            for call, some in (
+                (window.add, texts[:2000]),
+                (window.add_many, [texts[2000:-2000]]),
+                (window.ask, texts[-2000:]),
+                (window.add, texts[-2000:]),
+            ):
+                held, began = len(window), time.perf_counter()
+                for each in some:
+                    call(each)
+                spent = (time.perf_counter() - began) / (len(some[0]) if len(some) == 1 else len(some))
+                print(f"{call.__name__} in {store}, {held:,} held: {1e6 * spent:.0f} µs a record")
+
+
+PARTS = {part.__name__: part for part in (peers, growth, year, worst, interfaces)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, metavar="DATA_DIR")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    arguments = parser.parse_args()
+    if not shutil.which("time"):
+        parser.error("GNU time is needed: install the package `time`")
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    sys.stdout.reconfigure(line_buffering=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_texts(Path(scratch) / "warm.jsonl", ["Ferry service resumes", "Ferry services resume"])
+        cost(*PEFHC, "dedup", Path(scratch) / "warm.jsonl", "--emit", "pairs")
+        for name in arguments.parts or PARTS:
+            PARTS[name](arguments.data, Path(scratch))
