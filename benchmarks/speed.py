@@ -113,14 +113,18 @@ def year(data, folder):
         total = cost(*PEFHC, "dedup", "--redis-url", server.url, path, watch=watch).output
     for sixth, some in itertools.groupby(samples, lambda sample: 6 * sample[0] // (total + 1)):
         _, process, held = map(max, zip(*some, strict=True))
-        print(f"sixth {sixth + 1} of the year: process {process / 1e6:.0f} MB, Redis {held / 1e6:.1f} MB")
+        print(
+            f"sixth {sixth + 1} of the year: process {process / 1e6:.0f} MB, Redis {held / 1e6:.1f} MB"
+        )
 
 
 def worst(data, folder):
     path, chance = folder / "worst.jsonl", random.Random(0)
     write_wire(data, path, START, COUNT, times=False)
     usual = cost(*PEFHC, "dedup", path).cpu
-    vocabulary = sorted({word for line in path.read_text().splitlines() for word in line.split()[3:]})
+    vocabulary = sorted(
+        {word for line in path.read_text().splitlines() for word in line.split()[3:]}
+    )
     names = [word for word in vocabulary if word.isalpha() and word.istitle()][::10]
 
     def some(count):
@@ -135,7 +139,9 @@ def worst(data, folder):
     for name, text in cases.items():
         write_texts(path, map(text, range(COUNT)))
         verdicts, pairs = (cost(*PEFHC, "dedup", path, "--emit", e) for e in ("verdicts", "pairs"))
-        print(f"{name}: {verdicts.cpu / usual:.2f}x the usual cost; {pairs.output / COUNT:.0f} B of pairs a record")
+        print(
+            f"{name}: {verdicts.cpu / usual:.2f}x the usual cost; {pairs.output / COUNT:.0f} B of pairs a record"
+        )
 
 
 def interfaces(data, folder):
@@ -149,7 +155,12 @@ def interfaces(data, folder):
         "compare, 200 pairs": ("compare", "--pairs", few),
         "compare, 42,200 pairs": ("compare", "--pairs", pairs / "twitter-url.train.tsv"),
         "train, 200 pairs": ("train", few, "--output", folder / "model"),
-        "train, 42,200 pairs": ("train", pairs / "twitter-url.train.tsv", "--output", folder / "model"),
+        "train, 42,200 pairs": (
+            "train",
+            pairs / "twitter-url.train.tsv",
+            "--output",
+            folder / "model",
+        ),
         "clusters, 6,366 records": ("clusters", data / "streams/news.csv"),
         "clusters, 100,000 records": ("clusters", path),
     }
@@ -169,7 +180,9 @@ def interfaces(data, folder):
                 held, began = len(window), time.perf_counter()
                 for each in some:
                     call(each)
-                spent = (time.perf_counter() - began) / (len(some[0]) if len(some) == 1 else len(some))
+                spent = (time.perf_counter() - began) / (
+                    len(some[0]) if len(some) == 1 else len(some)
+                )
                 print(f"{call.__name__} in {store}, {held:,} held: {1e6 * spent:.0f} µs a record")
 
 
@@ -185,7 +198,9 @@ if __name__ == "__main__":
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as scratch:
-        write_texts(Path(scratch) / "warm.jsonl", ["Ferry service resumes", "Ferry services resume"])
+        write_texts(
+            Path(scratch) / "warm.jsonl", ["Ferry service resumes", "Ferry services resume"]
+        )
         cost(*PEFHC, "dedup", Path(scratch) / "warm.jsonl", "--emit", "pairs")
         for name in arguments.parts or PARTS:
             PARTS[name](arguments.data, Path(scratch))

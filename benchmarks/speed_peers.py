@@ -71,7 +71,10 @@ class StaticEncoder:
     def encode(self, inputs, **_):
         import numpy as np
 
-        rows = [[row for row in map(self.vectors.row, words(text)) if row >= 0] or [0] for text in inputs]
+        rows = [
+            [row for row in map(self.vectors.row, words(text)) if row >= 0] or [0]
+            for text in inputs
+        ]
         starts = np.cumsum([0, *map(len, rows[:-1])])
         return np.add.reduceat(self.vectors.table[np.concatenate(rows)].astype(np.float32), starts)
 
@@ -87,7 +90,9 @@ def usearch(texts):
         numbers = np.arange(start, start + len(vectors))
         index.add(numbers, vectors, threads=1)
         found = index.search(vectors, 4, threads=1)
-        yield from ((found.keys < numbers[:, None]) & (found.distances <= 1 - COSINE)).any(1).tolist()
+        yield from (
+            ((found.keys < numbers[:, None]) & (found.distances <= 1 - COSINE)).any(1).tolist()
+        )
 
 
 def semhash(texts):

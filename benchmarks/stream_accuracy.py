@@ -30,12 +30,16 @@ def wire(data):
 def run(records):
     """The engine afterwards, and all events."""
     engine = open_engine(Settings())
-    return engine, [engine.process(records[at : at + BATCH]) for at in range(0, len(records), BATCH)]
+    return engine, [
+        engine.process(records[at : at + BATCH]) for at in range(0, len(records), BATCH)
+    ]
 
 
 def measure(path, others):
     rows = [row.cells for row in read_table(path, required=["label", "text_a", "text_b"])]
-    texts = list(dict.fromkeys([*others, *(row[side] for row in rows for side in ("text_a", "text_b"))]))
+    texts = list(
+        dict.fromkeys([*others, *(row[side] for row in rows for side in ("text_a", "text_b"))])
+    )
     random.Random(0).shuffle(texts)
     slots = {text: slot for slot, text in enumerate(texts)}
     pairs = np.array([(slots[row["text_a"]], slots[row["text_b"]]) for row in rows])
@@ -72,12 +76,16 @@ def audit(data, month):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
-    parser.add_argument("tables", type=Path, nargs="*", help="labelled pairs (default: the test sets)")
+    parser.add_argument(
+        "tables", type=Path, nargs="*", help="labelled pairs (default: the test sets)"
+    )
     parser.add_argument("--audit", type=int, metavar="MONTH")
     arguments = parser.parse_args()
     if arguments.audit:
         audit(arguments.data, arguments.audit)
     else:
         others = [row["text"] for row in itertools.islice(wire(arguments.data), 300_000, 400_000)]
-        for table in arguments.tables or [arguments.data / f"pairs/{name}.test.tsv" for name in SETS]:
+        for table in arguments.tables or [
+            arguments.data / f"pairs/{name}.test.tsv" for name in SETS
+        ]:
             measure(table, others)

@@ -143,7 +143,10 @@ def compare(
 ) -> Comparison:
     """Whether two texts say the same thing, and why."""
     analyser, recogniser = _comparer(model, threshold)
-    return Comparison(**recogniser.compare(analyser, [_text(a)], [_text(b)])[0])
+    texts = [_text(a)], [_text(b)]
+    score = float(recogniser.score_texts(analyser, *texts)[0])
+    reasons = recogniser.explain(analyser, *texts)[0]
+    return Comparison(round(score, 4), score >= recogniser.threshold, reasons)
 
 
 @functools.lru_cache(maxsize=4)

@@ -13,7 +13,9 @@ STORY = "Harbour authority approves new ferry terminal in Oslo"
 REWORDED = "New ferry terminal in Oslo approved by harbour authority"
 OTHER = "Wheat prices climb after drought damages Kansas crop"
 
-_FIRMS = ["".join(p).title() for p in itertools.product("bdgkmnpz", "aeiou", "lrx", ("vex", "tron"))]
+_FIRMS = [
+    "".join(p).title() for p in itertools.product("bdgkmnpz", "aeiou", "lrx", ("vex", "tron"))
+]
 _DEEDS = [
     ("{} buys {} factory", "{} purchases {} factory"),
     ("{} recalls faulty heaters in {}", "UPDATE 1-{} recalls its faulty heaters in {}"),
@@ -41,5 +43,7 @@ def feed(count, seed=0, step=60.0):
             wordings, firm, place = stories[-1]
         else:
             wordings, firm, place = chance.choice(stories[-30:])
-        records.append(Record(f"r{n}", chance.choice(wordings).format(firm, place), START + n * step))
+        records.append(
+            Record(f"r{n}", chance.choice(wordings).format(firm, place), START + n * step)
+        )
     return records

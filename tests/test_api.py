@@ -39,7 +39,9 @@ def test_times_come_in_any_usual_form(window):
     assert not window.ask(STORY, time=(noon + timedelta(hours=7)).timestamp()).is_duplicate
 
 
-@pytest.mark.parametrize("bad", [None, 7, "", "a\ud800", {"title": "x"}, {"text": "x", "time": "soon"}])
+@pytest.mark.parametrize(
+    "bad", [None, 7, "", "a\ud800", {"title": "x"}, {"text": "x", "time": "soon"}]
+)
 def test_a_bad_record_is_named_and_nothing_is_added(window, bad):
     with pytest.raises(PefhcError, match="record 1"):
         window.add_many([STORY, bad])

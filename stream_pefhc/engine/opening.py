@@ -12,7 +12,7 @@ from stream_pefhc.settings import Settings
 from stream_pefhc.store.memory import MemoryStore
 
 _SHAPING = ("window", "window_size", "method", "senses", "cluster_threshold")
-_LANGUAGE = ("lexicon.npz", "tagger.npz")
+_LANGUAGE = ("lexicon.npz", "tagger.npz", "words/kinds.txt", "words/aliases.txt")
 _ASSIGNED_AT_ONCE = 10_000
 
 

@@ -25,7 +25,10 @@ def test_each_kind_of_output(pefhc, table):
     result = pefhc("dedup", table)
     assert [verdict["duplicate_of"] for verdict in lines(result)] == [None, None, "7"]
     assert result.returncode == 0 and "2 new, 1 duplicate" in result.stderr
-    assert [row["Desk"] for row in lines(pefhc("dedup", table, "--emit", "unique"))] == ["north", "farm"]
+    assert [row["Desk"] for row in lines(pefhc("dedup", table, "--emit", "unique"))] == [
+        "north",
+        "farm",
+    ]
     assert [pair["match_id"] for pair in lines(pefhc("dedup", table, "--emit", "pairs"))] == ["7"]
     assert [group["size"] for group in lines(pefhc("dedup", table, "--emit", "groups"))] == [2]
 

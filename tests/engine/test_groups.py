@@ -19,7 +19,10 @@ def test_many_joins_make_one_update(make_engine):
     (group,) = published(engine)
     assert group["representative"] == {"id": "a", "text": STORY}
     assert (group["group"], group["size"], group["closed"]) == ("a", 3, False)
-    assert (group["first_time"], group["last_time"]) == ("2020-09-13T12:26:40Z", "2020-09-13T12:28:40Z")
+    assert (group["first_time"], group["last_time"]) == (
+        "2020-09-13T12:26:40Z",
+        "2020-09-13T12:28:40Z",
+    )
     assert [wording["id"] for wording in group["wordings"]] == ["a", "c"]
     assert [verb.lower() for verb in group["verbs"]] == ["approves"]
     assert {"ferry", "oslo"} <= {noun.lower() for noun in group["nouns"]}
@@ -37,7 +40,9 @@ def test_a_group_closes_once_when_it_leaves_the_window(make_engine):
     told_thrice(engine)
     assert published(engine, updates=False) == []
     engine.process(filler(100, step=HOUR))
-    assert [(group["size"], group["closed"]) for group in published(engine, updates=False)] == [(3, True)]
+    assert [(group["size"], group["closed"]) for group in published(engine, updates=False)] == [
+        (3, True)
+    ]
     assert published(engine, final=True) == engine.groups() == []
 
 

@@ -16,7 +16,10 @@ def listed(postings, key):
     return postings.pool[bucket["start"] : bucket["start"] + bucket["size"]].tolist()
 
 
-@given(st.lists(st.sampled_from([0, 1, 2, 64, 2**32, 2**63, 2**64 - 1]), max_size=300), st.integers(0, 300))
+@given(
+    st.lists(st.sampled_from([0, 1, 2, 64, 2**32, 2**63, 2**64 - 1]), max_size=300),
+    st.integers(0, 300),
+)
 def test_the_index_holds_what_a_dictionary_would(keys, dropped):
     postings, packed, expected = empty(), empty(), defaultdict(list)
     for slot, key in enumerate(keys):

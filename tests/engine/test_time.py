@@ -33,7 +33,9 @@ def test_the_window_is_bounded_by_count(make_engine, between, expected):
 @pytest.mark.parametrize("before", [0, 20])
 def test_a_wild_time_neither_empties_the_window_nor_stays(make_engine, wild, before):
     engine = make_engine()
-    engine.process([*filler(before), Record("wild", "Clock stops", wild), Record("a", STORY, START)])
+    engine.process(
+        [*filler(before), Record("wild", "Clock stops", wild), Record("a", STORY, START)]
+    )
     engine.process(filler(20, name="g"))
     assert status(engine, REWORDED, START + HOUR) == "duplicate"
     engine.process(filler(200, START + DAY, HOUR, name="h"))

@@ -83,7 +83,11 @@ def test_engines_that_race_make_one_new_verdict_a_story(settings):
 
     def work(number):
         records = [Record(f"{number}/{n}", text) for n, text in enumerate(stories)]
-        return [v for at in range(0, len(records), 4) for v in verdicts(engines[number], *records[at : at + 4])]
+        return [
+            v
+            for at in range(0, len(records), 4)
+            for v in verdicts(engines[number], *records[at : at + 4])
+        ]
 
     with ThreadPoolExecutor(3) as pool:
         for told in zip(*pool.map(work, range(3)), strict=True):
@@ -250,7 +254,8 @@ def test_a_later_format_is_refused(settings, client):
 
 
 @pytest.mark.parametrize(
-    "url", ["redis://:hunter2/x@127.0.0.1", "redis://:hunter2#@127.0.0.1", "hunter2", "redis://:hunter2"]
+    "url",
+    ["redis://:hunter2/x@127.0.0.1", "redis://:hunter2#@127.0.0.1", "hunter2", "redis://:hunter2"],
 )
 def test_a_malformed_url_is_not_echoed(url):
     with pytest.raises(SettingsError) as caught:
