@@ -11,7 +11,7 @@ Part = tuple[Mark, str]
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(
     rf"https?://\S+|(?:(?<!\w)[-+])?\d+(?:[.,]\d+)*(?!\p{{Latin}})|[{_UNSPACED}]\p{{M}}*"
-    rf"|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+|(?=[\p{{S}}?%])\X",
+    rf"|[@#]?[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+|(?=[\p{{S}}?%])\X",
     regex.VERSION1,
 )
 
@@ -39,7 +39,7 @@ def mark_differences(a: str, b: str) -> tuple[list[Part], list[Part]]:
     Letter case and most punctuation make no difference.
     """
     words = [list(_WORD.finditer(text)) for text in (a, b)]
-    keys = [[word[0].casefold() for word in side] for side in words]
+    keys = [[word[0].casefold().lstrip("@#") for word in side] for side in words]
     marks: list[list[Mark]] = [
         ["moved" if key in other else "own" for key in side]
         for side, other in zip(keys, map(set, reversed(keys)), strict=True)

@@ -16,6 +16,7 @@ def marked(a, b, wanted="own"):
         ("Profit up 1.5%", "Profit up 1.7%", [["1.5"], ["1.7"]]),
         ("Margin -3 points", "Margin 3 points", [["-3"], ["3"]]),
         ("Fined $40", "Fined €40", [["$"], ["€"]]),
+        ("@ana #Flood in Leeds", "flood in Leeds", [["@ana"], []]),
         ("Mayor quits?", "Mayor quits.", [["?"], []]),
         ("சென்னையில் மழை", "மதுரையில் மழை", [["சென்னையில்"], ["மதுரையில்"]]),
         ("東京で地震", "大阪で地震", [["東京"], ["大阪"]]),

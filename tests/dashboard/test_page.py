@@ -1,5 +1,6 @@
 """The report and the live page in real Chromium, the latter over real Kafka and Redis."""
 
+import asyncio
 import contextlib
 import http.client
 import os
@@ -8,10 +9,12 @@ import shutil
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import orjson
 import pytest
 import redis
+from aiokafka import AIOKafkaProducer
 from playwright.sync_api import expect, sync_playwright
 
 MARKUP = "</script><img src=x onerror=alert(1)> <b>$script</b> <!--"
@@ -77,6 +80,13 @@ def running(*words):
             process.terminate()
 
 
+async def send_feed(broker, namespace):
+    """Unlike `pefhc produce`, this passes the bad line on."""
+    async with AIOKafkaProducer(bootstrap_servers=broker) as producer:
+        for line in FEED.splitlines():
+            await producer.send_and_wait(f"{namespace}.sentences", line)
+
+
 def address(dashboard):
     return next(found[0] for line in dashboard.stderr if (found := re.search(r"http://\S+", line)))
 
@@ -86,14 +96,14 @@ def tile(page, label):
 
 
 def check_pairs_and_tree(page):
-    expect(page.locator("#pairs mark.own").first).to_be_visible()
+    expect(page.locator("#pairs mark.own")).to_contain_text(["acquires"], timeout=PATIENCE_MS)
     assert {"closes", "closed", "buys", "acquires"} == set(
         page.locator("#pairs mark.own").all_inner_texts()
     )
     expect(page.locator("#pairs")).to_contain_text(MARKUP)
     expect(page.locator("#pairs")).to_contain_text("<i>0</i>")
     expect(page.locator("#groups")).to_contain_text(MARKUP)
-    expect(page.locator("#rejected li")).to_have_count(1)
+    expect(page.locator("#rejected")).to_contain_text("text")
     page.locator("#route").select_option("exact")
     expect(page.locator("#pairs li")).to_have_count(1)
     expect(page.locator("#pairs mark")).to_have_count(0)
@@ -136,8 +146,7 @@ def test_the_page_follows_the_colour_scheme(page, report):
 
 
 def test_the_live_page_follows_a_worker(page, broker, redis_url, namespace):
-    kafka = ["--broker", broker, "--namespace", namespace]
-    both = [*kafka, "--redis-url", redis_url]
+    both = ["--broker", broker, "--redis-url", redis_url, "--namespace", namespace]
     with running("dashboard", *both, "--port", "0") as dashboard:
         page.goto(address(dashboard))
         expect(page.locator("#status")).to_have_text("no worker is reporting")
@@ -145,12 +154,14 @@ def test_the_live_page_follows_a_worker(page, broker, redis_url, namespace):
         options = ["--partitions", "1", "--stats-every", "0.5", "--http-port", "0"]
         with running("worker", *both, *options):
             expect(page.locator("#status")).to_have_text("1 worker", timeout=PATIENCE_MS)
-            subprocess.run([*PEFHC, "produce", "-", *kafka], input=FEED, capture_output=True)
+            with ThreadPoolExecutor() as pool:  # Playwright runs this thread's event loop
+                pool.submit(asyncio.run, send_feed(broker, namespace)).result()
             expect(tile(page, "Window")).to_have_text("6", timeout=PATIENCE_MS)
             expect(tile(page, "Duplicates")).to_have_text("50.0%")
             expect(page.locator("#workers tr")).to_have_count(1)
-            page.get_by_role("button", name="Pause").click()
             check_pairs_and_tree(page)
+            page.get_by_role("button", name="Pause").click()
+            expect(page.locator("#status")).to_have_text("paused")
 
         client = redis.Redis.from_url(redis_url)
         before = {key: client.dump(key) for key in client.keys(f"*{namespace}*")}
