@@ -13,8 +13,8 @@ from stream_pefhc.text.lexicon import Lexicon
 from stream_pefhc.text.lexicon_kernels import Ragged
 from stream_pefhc.text.sentences import Array
 
-_BY_WORDS = Effort(postings=1000, kept=8, share=0.25)
-_BY_CLUSTER = Effort(postings=150, kept=4, share=0.4)
+_BY_WORDS = Effort(postings=2000, kept=32, share=0.34)
+_BY_CLUSTER = Effort(postings=150, kept=4, share=0.5)
 
 
 def _postings(keys: int, pool: int) -> Postings:

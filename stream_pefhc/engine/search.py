@@ -22,7 +22,7 @@ class Effort(NamedTuple):
     postings: int
     kept: int
     share: float
-    """The least part of the weight searched that a candidate must share."""
+    """The least part of the weight of the keys that a candidate must share."""
 
 
 class Scratch(NamedTuple):
@@ -43,6 +43,11 @@ class Scratch(NamedTuple):
             np.zeros(effort.postings + _RESERVE * MAX_KEYS + 1, np.uint32),
             np.zeros(effort.kept + 1, np.int64),
         )
+
+
+@inner
+def _weight(sentences: int, having: int) -> int:
+    return int(16 * math.log(1 + (sentences + _PRIOR) / having))
 
 
 @inner
@@ -96,10 +101,10 @@ def search(
     reach = facts[slot]["reach"]
     overlap, touched, best = scratch.overlap, scratch.touched, scratch.best
     lists = _rarest_first(postings, scratch, keys, slot - reach, slot)
-    left, seen, total = effort.postings, 0, 0
+    left, seen, total = effort.postings, 0, (keys - lists) * _weight(reach, 1)
     for rank in range(lists):
         size, stop = divmod(scratch.lists[rank], _SLOTS)
-        weight = int(16 * math.log(1 + (reach + _PRIOR) / size))
+        weight = _weight(reach, size)
         taken = min(size, max(_RESERVE, left - _RESERVE * (lists - rank - 1)))
         left -= taken
         total += weight

@@ -48,11 +48,11 @@ def test_the_cluster_route_finds_a_pair_with_no_word_in_common(make_engine):
 
 
 def test_regrouping_finds_a_pair_once_its_verbs_have_merged_and_gives_it_once(make_engine):
-    engine = make_engine(routes="cluster", threshold=0.05)
+    engine = make_engine(routes="cluster")
     events = engine.process(
         [
-            Record("a", "Council builds bridge near school"),
-            Record("b", "Council makes bridge near school"),
+            Record("a", "Council demolishes bridge near school"),
+            Record("b", "Council destroys bridge near school"),
         ]
     )
     assert events.pairs == []
