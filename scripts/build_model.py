@@ -4,7 +4,6 @@ python scripts/build_model.py DATA_DIR
 """
 
 import argparse
-import dataclasses
 import sys
 from pathlib import Path
 
@@ -18,11 +17,17 @@ from stream_pefhc.recognition.model import SHIPPED
 from stream_pefhc.recognition.recogniser import measure_texts
 from stream_pefhc.recognition.training import Recipe, fit
 from stream_pefhc.text.analysis import Analyser
-from training.corpus import labelled_pairs
+from training.corpus import Pair, labelled_pairs
+from training.generate import generated_pairs
 
-THRESHOLD = 0.6
-WEIGHTS = {"paws": 0.4}
-RECIPE = Recipe(blocks=BLOCKS, progress=sys.stderr.isatty())
+THRESHOLD = 0.7
+WEIGHTS = {"paws": 0.4, "contrasts": 0.4, "boilerplate": 0.5, "dressed": 0.5, "respelt": 0.5}
+RECIPE = Recipe(blocks=BLOCKS, threshold=THRESHOLD, progress=sys.stderr.isatty())
+
+
+def training_pairs(data: Path) -> list[Pair]:
+    labelled = list(labelled_pairs(data))
+    return [*labelled, *generated_pairs(labelled)]
 
 
 def main() -> None:
@@ -30,12 +35,12 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
     parser.add_argument("--output", type=Path, default=SHIPPED)
     arguments = parser.parse_args()
-    pairs = list(labelled_pairs(arguments.data))
+    pairs = training_pairs(arguments.data)
     labels, texts_a, texts_b, sources, groups = zip(*pairs, strict=True)
     y, source = np.array(labels, bool), np.array(sources)
     weights = np.array([WEIGHTS.get(name, 1.0) for name in sources])
     fitted = fit(measure_texts(Analyser(), texts_a, texts_b), y, RECIPE, weights, np.array(groups))
-    dataclasses.replace(fitted.model, threshold=THRESHOLD).save(arguments.output)
+    fitted.model.save(arguments.output)
     print("| source | pairs | paraphrases | precision | recall | average precision |")
     print("|---|---|---|---|---|---|")
     for name in dict.fromkeys(sources):

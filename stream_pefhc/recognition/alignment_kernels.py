@@ -31,16 +31,16 @@ from stream_pefhc.text.kinds import (
     GLYPH,
     JOINER,
     LETTERS,
-    NEGATOR,
     OF,
     PAUSE,
     POSSESSIVE,
     PROPER,
+    QUESTION,
     SCRIPT,
     TAGGED,
     UNKNOWN,
 )
-from stream_pefhc.text.sentences import Array
+from stream_pefhc.text.sentences import NAME, Array
 from stream_pefhc.text.token_kernels import Token, identity, is_content, is_number, letter, look_up
 
 LINK = np.dtype(
@@ -55,6 +55,7 @@ LINK = np.dtype(
 )
 _STRENGTHS = (0.0, 1.0, 0.95, 0.95, 0.95, 0.9, 0.85, 0.65, 0.6, 0.0, 0.5, 0.5, 1.0)
 _NEAR = 0.4
+_COMMON = 190
 
 
 class Side(NamedTuple):
@@ -106,20 +107,20 @@ def rough_cover(a: Side, b: Side, sets: Array) -> float:
 
 
 @inner
-def is_foreign(tokens: Array) -> bool:
-    """Whether a sentence is in a language other than English."""
+def foreignness(tokens: Array) -> int:
+    """The signs that a sentence is in another language, less the signs that it is English."""
     balance = 0
     for at in range(len(tokens)):
         token = tokens[at]
         if token.kind == SCRIPT or token.kind == GLYPH or token.kind == FOREIGN:
             balance += 3
         elif token.kind == UNKNOWN:
-            balance += not token.marks & TAGGED
+            balance += not token.marks & TAGGED and token.tag != NAME
         elif token.kind <= FILLER:
+            balance -= 2 if token.weight < _COMMON and token.length > 3 else 0
+        elif token.kind > QUESTION and token.kind != JOINER:
             balance -= 3
-        elif token.kind > NEGATOR:
-            balance -= 4
-    return balance > 3
+    return balance
 
 
 @inner

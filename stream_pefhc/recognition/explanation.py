@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from stream_pefhc.recognition import relation_kernels as relations
-from stream_pefhc.recognition.conflict_kernels import CONFLICTS, REST, ROLES
+from stream_pefhc.recognition.difference_kernels import CONFLICTS, REST, ROLES
 from stream_pefhc.recognition.language import load_language
 from stream_pefhc.recognition.pair_kernels import (
     REPEAT,

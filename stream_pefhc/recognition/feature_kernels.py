@@ -8,14 +8,16 @@ import numpy as np
 
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
-from stream_pefhc.recognition.conflict_kernels import (
+from stream_pefhc.recognition.conflict_kernels import STAGES
+from stream_pefhc.recognition.difference_kernels import (
     CONFLICTS,
     count_lost,
+    extends_name,
     is_date,
     is_missing,
     is_name,
-    shared_anchors,
 )
+from stream_pefhc.recognition.exchange_kernels import GAP_SUMS
 from stream_pefhc.recognition.lexical_kernels import put_both
 from stream_pefhc.recognition.relation_kernels import (
     BROADER,
@@ -27,6 +29,7 @@ from stream_pefhc.recognition.relation_kernels import (
     Language,
 )
 from stream_pefhc.recognition.role_kernels import LIST_SWAP, LOOSE_SWAP, roles_at, swap_at
+from stream_pefhc.recognition.stance_kernels import ASKED, FUTURE, POSSIBLE, URGED
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE, NO_VECTOR
 from stream_pefhc.text.lexicon_kernels import jiang_conrath
@@ -38,8 +41,8 @@ _CONFLICT_COUNT = len(CONFLICTS)
 # What is summed over one sentence's words.
 (
     _TOTAL, _COVERED, _SAME, _RAREST, _VERBS, _NOUNS, _OPENING, _MIDDLE, _CLAUSE, _FUNCTION,
-    _ASIDE, _NUMBERS, _DATES, _NAMES, _TAGGED, _NEGATORS, _HEDGES, SUMS,
-) = range(18)  # fmt: skip
+    _ASIDE, _NUMBERS, _DATES, _NAMES, _TAGGED, _NEGATORS, _HEDGES, _TURNS, SUMS,
+) = range(19)  # fmt: skip
 
 
 @inner
@@ -53,7 +56,9 @@ def _both(out: Array, at: int, sums: Array, which: int) -> int:
 
 
 @inner
-def _count_missing(token: Token, foreign: bool, sums: Array) -> None:
+def _count_missing(side: Side, at: int, foreign: bool, sums: Array) -> None:
+    token = side.tokens[at]
+    sums[_TURNS] += token.kind == k.TURN
     if token.kind == k.NEGATOR or token.kind == k.DENIAL:
         sums[_NEGATORS] += 1
     if k.HEDGE <= token.kind <= k.URGE or k.WILL <= token.kind <= k.QUESTION:
@@ -65,10 +70,10 @@ def _count_missing(token: Token, foreign: bool, sums: Array) -> None:
     elif is_number(token):
         sums[_NUMBERS] += 1
     elif token.kind != k.FILLER and not foreign:
-        if is_name(token):
+        if is_name(token) and not (token.marks & (k.TAGGED | k.CUT) or extends_name(side, at)):
             sums[_NAMES] += 1
         else:
-            sums[_TAGGED] += token.tag == NAME
+            sums[_TAGGED] += token.tag == NAME or is_name(token)
             sums[_VERBS] += token.tag == VERB
             sums[_NOUNS] += token.tag == NOUN
 
@@ -94,7 +99,7 @@ def add_up(side: Side, foreign: bool, sums: Array) -> None:
         sums[_SAME] += weight * (strength == 1)
         sums[_RAREST] = max(sums[_RAREST], weight * (1 - strength))
         if is_missing(link):
-            _count_missing(token, foreign, sums)
+            _count_missing(side, at, foreign, sums)
             pending, clause = pending + weight * (1 - strength), clause + weight
         elif is_content(token):
             sums[_MIDDLE if begun else _OPENING] += pending
@@ -224,7 +229,7 @@ def semantic(
     lost_a, lost_b = total_a - sums[0, _COVERED], total_b - sums[1, _COVERED]
     at = put_both(out, at, _few(max(lost_a, 0.0)), _few(max(lost_b, 0.0)))
     at = put_both(out, at, sums[0, _RAREST], sums[1, _RAREST])
-    at = put_both(out, at, _few(count_lost(a)[0]), _few(count_lost(b)[0]))
+    at = put_both(out, at, _few(count_lost(a)), _few(count_lost(b)))
     synonyms = near = 0
     verbs = 0.0
     for i in range(len(a.tokens)):
@@ -246,37 +251,29 @@ def semantic(
 
 
 @inner
-def _is_gap(side: Side, at: int) -> bool:
-    token = side.tokens[at]
-    return is_missing(side.links[at]) and token.kind < k.NEGATOR and not token.marks & ASIDE
-
-
-@inner
 def conflicting(
-    a: Side, b: Side, bits: int, foreign: bool, sums: Array, out: Array, at: int
+    a: Side, bits: int, foreign: bool, sums: Array, signs: Array, out: Array, at: int
 ) -> int:
     for conflict in range(_CONFLICT_COUNT):
         out[at] = bits >> conflict & 1
         at += 1
     for which in (_NUMBERS, _DATES, _NAMES, _TAGGED):
         at = _both(out, at, sums, which)
-    numbers = names = opposites = gaps = 0
-    gap_weight = mine = theirs = 0.0
+    numbers = names = opposites = 0
     for i in range(len(a.tokens)):
         x, link = a.tokens[i], a.links[i]
         numbers += agrees(link) and is_number(x)
         names += link.relation == SAME and is_name(x) and not foreign
         opposites += link.relation == OPPOSITE and is_content(x)
-        if _is_gap(a, i):
-            for j in range(len(b.tokens) if mine == 0 else 0):
-                if _is_gap(b, j) and shared_anchors(a, i, b, j) == 2:
-                    theirs += b.tokens[j].weight / 255
-            mine += x.weight / 255
-        if agrees(link) or i == len(a.tokens) - 1:
-            gaps, gap_weight = gaps + (theirs > 0), gap_weight + min(mine, theirs)
-            mine = theirs = 0.0
     out[at], out[at + 1] = _few(numbers), _few(names)
     out[at + 2] = _few(sums[0, _NEGATORS] + sums[1, _NEGATORS])
     out[at + 3] = _few(sums[0, _HEDGES] + sums[1, _HEDGES])
-    out[at + 4], out[at + 5], out[at + 6] = _few(opposites), _few(gaps), _few(gap_weight)
-    return at + 7
+    out[at + 4] = _few(opposites)
+    at = _both(out, at + 5, sums, _TURNS)
+    stages = int(signs[STAGES])
+    out[at] = stages == FUTURE
+    out[at + 1] = stages & (POSSIBLE | URGED) != 0 and stages & ASKED == 0
+    out[at + 2] = stages & ASKED != 0
+    for which in range(GAP_SUMS):
+        out[at + 3 + which] = _few(signs[which])
+    return at + 3 + GAP_SUMS

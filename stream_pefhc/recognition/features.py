@@ -7,7 +7,7 @@ feature depends on which text comes first. Models refer to features by name: add
 import difflib
 
 from stream_pefhc.errors import SettingsError
-from stream_pefhc.recognition.conflict_kernels import CONFLICTS
+from stream_pefhc.recognition.difference_kernels import CONFLICTS
 
 
 def _both(name: str, meaning: str) -> dict[str, str]:
@@ -70,14 +70,24 @@ CONFLICT = {
     **_both("numbers_lost", "numbers without a partner"),
     **_both("dates_lost", "dates and periods without a partner"),
     **_both("names_lost", "names, codes and unknown words without a partner"),
-    **_both("tagged_names_lost", "other words without a partner that are tagged as names"),
+    **_both("tagged_names_lost", "doubtful names, and parts of shared ones, without a partner"),
     "numbers_shared": "numbers with a partner",
     "names_shared": "names with a partner",
     "negators_lost": "negating words without a partner",
     "hedges_lost": "words of stage without a partner",
     "opposites": "opposite words, wherever they stand",
-    "gaps": "places where each sentence has words of its own",
+    **_both("turns_lost", "words such as 'end' and 'appeal' without a partner"),
+    "future_differs": "only one sentence puts the event in the future",
+    "certainty_differs": "only one sentence gives it as possible or urged",
+    "question_differs": "only one sentence asks",
+    "gaps": "places between the same paired words where each sentence has words of its own",
     "gap_weight": "the weight in those places, on the lighter side",
+    "gap_names": "how far those words are names",
+    "gap_opening": "the sentences open with such a place",
+    "gap_nouns": "such places that hold nouns",
+    "gap_verbs": "such places that hold verbs",
+    "gap_closeness": "the best cosine of the two words in such a place",
+    "rivals": "each has its own noun or name of one sort, by WordNet",
 }
 
 FAMILIES = {"lexical": LEXICAL, "syntactic": SYNTACTIC, "semantic": SEMANTIC, "conflict": CONFLICT}

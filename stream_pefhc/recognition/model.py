@@ -44,6 +44,11 @@ class Model:
     gamma: float
     bias: float
 
+    @property
+    def blocked_share(self) -> float:
+        """A block scales a score to below the threshold. It does not flatten it, so pairs rank."""
+        return 0.9 * self.threshold
+
     def save(self, path: str | os.PathLike[str]) -> None:
         body = {
             name: np.ascontiguousarray(value, np.float32) if name in _ARRAYS else value

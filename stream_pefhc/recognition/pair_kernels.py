@@ -10,10 +10,11 @@ from stream_pefhc.recognition.alignment_kernels import (
     Side,
     align,
     begin,
-    is_foreign,
+    foreignness,
     rough_cover,
 )
-from stream_pefhc.recognition.conflict_kernels import CONFLICTS, find_conflicts
+from stream_pefhc.recognition.conflict_kernels import SIGNS, find_conflicts
+from stream_pefhc.recognition.difference_kernels import CONFLICTS
 from stream_pefhc.recognition.feature_kernels import (
     SUMS,
     add_up,
@@ -30,6 +31,7 @@ from stream_pefhc.text.sentences import Array, Sentences
 # What may be found of a pair, as bits after those of CONFLICTS.
 UNLIKE, TOO_SHORT, REPEAT = (1 << len(CONFLICTS) + at for at in range(3))
 
+_FOREIGN = 6
 _LEAST_COVER = 0.3
 _LEAST_COVERS = 0.8
 
@@ -44,6 +46,7 @@ class Workspace(NamedTuple):
     table: Array
     sums: Array
     summed: Array
+    signs: Array
 
 
 def new_workspace(language: Language) -> Workspace:
@@ -55,6 +58,7 @@ def new_workspace(language: Language) -> Workspace:
         np.empty(TABLE_SHAPE, np.int64),
         np.empty((2, SUMS), np.float64),
         np.empty((4, language.vectors.shape[1]), np.int32),
+        np.empty(SIGNS, np.float64),
     )
 
 
@@ -81,11 +85,11 @@ def _examine(
         bits |= UNLIKE
     if bits & stop_at:
         return bits
-    foreign = is_foreign(a.tokens) and is_foreign(b.tokens)
+    foreign = foreignness(a.tokens) + foreignness(b.tokens) > _FOREIGN
     align(language, a, b, work.offers, foreign)
     settle_converses(a, b)
     count = rank(a, b, work.order)
-    bits |= find_conflicts(a, b, work.order, count, language.sets, foreign, work.found)
+    bits |= find_conflicts(language, a, b, work.order, count, foreign, work.found, work.signs)
     if bits & stop_at or not len(out):
         return bits
     add_up(a, foreign, work.sums[0])
@@ -93,7 +97,7 @@ def _examine(
     at = lexical(a, b, foreign, work.table, out)
     at = syntactic(a, b, work.order, count, language.sets, work.sums, out, at)
     at = semantic(language, a, b, foreign, work.sums, work.summed, out, at)
-    conflicting(a, b, bits, foreign, work.sums, out, at)
+    conflicting(a, bits, foreign, work.sums, work.signs, out, at)
     return bits
 
 

@@ -15,9 +15,6 @@ from stream_pefhc.recognition.score_kernels import Weights, classify
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array, Sentences
 
-BLOCKED_SHARE = 0.3
-"""A block scales a score by this. It does not flatten it, so blocked pairs still rank."""
-
 _BELOW_ONE = np.float32(0.9999)
 _AT_ONCE = 8192
 
@@ -51,10 +48,10 @@ def block_bits(blocks: Sequence[str]) -> int:
     return sum(1 << BLOCKS.index(name) for name in set(blocks))
 
 
-def apply_findings(scores: Array, findings: Array, blocks: Sequence[str]) -> Array:
+def apply_findings(scores: Array, findings: Array, blocks: Sequence[str], share: float) -> Array:
     """From a classifier's probabilities to final scores."""
     scores = np.minimum(scores, _BELOW_ONE)
-    scores[findings & block_bits(blocks) != 0] *= BLOCKED_SHARE
+    scores[findings & block_bits(blocks) != 0] *= share
     scores[findings & TOO_SHORT != 0] = 0
     scores[findings & REPEAT != 0] = 1
     return scores
@@ -84,7 +81,7 @@ class Recogniser:
     def score(self, sentences: Sentences, left: Array, right: Array, screen: bool = False) -> Array:
         """With `screen`, a blocked pair, which cannot reach the threshold, gets 0 at little cost."""
         stop_at = REPEAT | TOO_SHORT
-        if screen and self.threshold >= BLOCKED_SHARE:
+        if screen and self.threshold > self.model.blocked_share:
             stop_at |= block_bits(self.model.blocks)
         scores = np.empty(len(left), np.float32)
         for start in range(0, len(left), _AT_ONCE):
@@ -98,7 +95,9 @@ class Recogniser:
         rows = np.flatnonzero(measures.findings & stop_at == 0)
         distances = np.empty(len(self.model.weights), np.float32)
         classify(self._weights, measures.features, rows, distances, scores)
-        return apply_findings(scores, measures.findings, self.model.blocks)
+        return apply_findings(
+            scores, measures.findings, self.model.blocks, self.model.blocked_share
+        )
 
     def score_texts(
         self, analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]

@@ -102,8 +102,9 @@ def by_wordnet(language: Language, x: Token, y: Token, closeness: float) -> int:
     ):
         return OPPOSITE
     named = x.kind == PROPER or y.kind == PROPER
-    if language.family[x.entry] == language.family[y.entry] and not (x.kind == y.kind == PROPER):
-        return FAMILY
+    if language.family[x.entry] == language.family[y.entry] and not (x.kind == y.kind == PROPER):  # noqa: SIM102
+        if letter(x, 0) == letter(y, 0):
+            return FAMILY
     starts, synsets = language.synsets
     part = language.taxonomy.part
     depth = 1 if named else _COMMON_SENSES if closeness < 0.5 else 2 * _COMMON_SENSES

@@ -54,8 +54,11 @@ def _is_nominal(tokens: Array, at: int) -> bool:
 
 
 @inner
-def _arguments(tokens: Array, at: int) -> tuple[Span, Span]:
-    """The doer and the done-to of a verb, or of a noun as in "A's purchase of B"."""
+def _arguments(tokens: Array, at: int, sets_apart: bool) -> tuple[Span, Span]:
+    """The doer and the done-to of a verb, or of a noun as in "A's purchase of B".
+
+    With `sets_apart`, only "of" leads to a done-to: "4 die in fire" is "fire kills 4".
+    """
     before, after = _phrase_before(tokens, at), _phrase_after(tokens, at)
     by = other = (at, at)
     for later in range(at + 1, min(at + 9, len(tokens))):
@@ -65,12 +68,18 @@ def _arguments(tokens: Array, at: int) -> tuple[Span, Span]:
             by = _phrase_after(tokens, later)
             break
         if other[0] == at and k.PREPOSITION <= tokens[later].kind <= k.OF:
-            other = _phrase_after(tokens, later)
-    if tokens[at].marks & PASSIVE and (by[0] != at or other[0] == at or _is_helped(tokens, at)):
+            leads = tokens[later].kind == k.OF or (later == at + 1 and not sets_apart)
+            other = _phrase_after(tokens, later) if leads else (later, later)
+    if tokens[at].marks & PASSIVE and (by[0] != at or sets_apart or _is_helped(tokens, at)):
         return by, before
     if after[0] == after[1]:
         after = other
     return (by if before[0] == before[1] else before), after
+
+
+@inner
+def _is_transitive(tokens: Array, at: int) -> bool:
+    return at + 1 < len(tokens) and is_content(tokens[at + 1])
 
 
 @inner
@@ -91,8 +100,11 @@ def _carried(a: Side, mine: Span, theirs: Span) -> int:
 @inner
 def roles_at(a: Side, b: Side, at: int) -> tuple[int, int, int]:
     """Around a word and its partner: how many roles are kept, and the words that change theirs."""
-    doer, done_to = _arguments(a.tokens, at)
-    their_doer, their_done_to = _arguments(b.tokens, a.links[at].partner)
+    x, y = a.tokens[at], b.tokens[a.links[at].partner]
+    direct = _is_transitive(a.tokens, at) or _is_transitive(b.tokens, a.links[at].partner)
+    sets_apart = direct and x.tag == y.tag == VERB
+    doer, done_to = _arguments(a.tokens, at, sets_apart)
+    their_doer, their_done_to = _arguments(b.tokens, a.links[at].partner, sets_apart)
     kept = int(_carried(a, doer, their_doer) >= 0) + int(_carried(a, done_to, their_done_to) >= 0)
     return kept, _carried(a, doer, their_done_to), _carried(a, done_to, their_doer)
 
@@ -173,6 +185,7 @@ def swap_at(a: Side, b: Side, order: Array, count: int, r: int, sets: Array) -> 
         middle -= 1
     first, second = a.tokens[places[r]], a.tokens[places[y]]
     listed, strict = True, True
+    is_bare = count == len(a.tokens) == len(b.tokens) and is_number(first) == is_number(second)
     for at in range(places[middle], places[y - 1] + 1):
         token, link = a.tokens[at], a.links[at]
         listed &= token.kind == k.JOINER or bool(token.marks & PAUSE)
@@ -195,7 +208,11 @@ def swap_at(a: Side, b: Side, order: Array, count: int, r: int, sets: Array) -> 
     strict &= _follows_there(a, places, here, there[middle]) and _follows_there(
         a, places, here, there[r]
     )
-    strict &= is_number(first) == is_number(second)
+    strict &= (
+        is_number(first) == is_number(second)
+        and (first.tag == VERB) == (second.tag == VERB)
+        or is_bare
+    )
     return (STRICT_SWAP if strict else LOOSE_SWAP), places[y]
 
 

@@ -44,6 +44,8 @@ class Recipe:
     """By default, those that the labels bear out; none, with a subset of the features."""
     precision: float | None = None
     """Set the threshold for this precision, in place of the best accuracy."""
+    threshold: float | None = None
+    """Take this threshold, in place of choosing one."""
     landmarks: int = 256
     seed: int = 0
     progress: bool = False
@@ -101,16 +103,19 @@ def fit(
     scores = np.zeros(len(labels), np.float32)
     scores[rows] = platt.predict_proba(margins[:, None])[:, 1]
     blocks = _blocks(measures.findings[rows], y, recipe)
-    scores = apply_findings(scores, measures.findings, blocks)
+    threshold = recipe.threshold
+    if threshold is None:
+        unblocked = apply_findings(scores, measures.findings, blocks, 0)
+        threshold = choose_threshold(unblocked, labels, weights, recipe.precision)
     model = dataclasses.replace(
         model,
         blocks=blocks,
-        threshold=choose_threshold(scores, labels, weights, recipe.precision),
+        threshold=threshold,
         linear=slope * model.linear,
         weights=slope * model.weights,
         bias=slope * model.bias + offset,
     )
-    return Fitted(model, scores)
+    return Fitted(model, apply_findings(scores, measures.findings, blocks, model.blocked_share))
 
 
 def _steps(items: Sequence[Any], name: str, recipe: Recipe) -> Any:

@@ -1,8 +1,10 @@
 """What a token is, whatever its sentence, and the marks that its sentence gives it."""
 
 (
-    # Content words. A DENIAL negates ("fails to"), and the next three set a stage ("mulls").
+    # Content words. A TURN changes an event ("end of"), a DENIAL negates it ("fails to"), and the
+    # next three set its stage ("mulls").
     WORD,
+    TURN,
     DENIAL,
     HEDGE,
     INTENT,
@@ -57,7 +59,7 @@
     LINK,
     LABEL_END,
     SYMBOL,
-) = range(52)
+) = range(53)
 
 ASIDE = 1  # a hashtag or mention outside the sentence, or a desk's label before it
 PAUSE = 2  # punctuation comes before it

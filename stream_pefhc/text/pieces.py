@@ -62,7 +62,7 @@ def split(chunk: str, units: frozenset[str]) -> list[Piece]:
         elif sort == "period":
             pieces += [("word", text[:2], text[:2]), ("number", "20" + text[-2:], text[2:])]
         elif sort == "word" and text in _CONTRACTED and chunk.startswith("n't", found.end()):
-            pieces.append((sort, _CONTRACTED[text], text))
+            pieces.append((sort, _CONTRACTED[text], text + "n't"))
         elif sort == "word" and text[-1].isdigit():
             pieces.append((sort, text.replace("-", ""), text))
         else:

@@ -24,6 +24,7 @@ MAY_MONTH, MAY_MODAL, LETTER_A, WHO_NAME, PRIME_MINISTER = range(5)
 _MAY, _A, _NO, _WHO, _THE = (
     int.from_bytes(word, "little") for word in (b"may", b"a", b"no", b"who", b"the")
 )
+_NEARLY = tuple(int.from_bytes(word, "little") for word in (b"nearly", b"almost"))
 _LETTERED = tuple(
     int.from_bytes(word, "little")
     for word in (b"class", b"series", b"type", b"group", b"vitamin", b"serie", b"grade", b"pool")
@@ -76,7 +77,7 @@ def _join_phrases(
 
 @inner
 def _choose_readings(tokens: Array, start: int, end: int, special: Array) -> None:
-    """Words that only letter case would tell apart: May, WHO, Class A, No. 1."""
+    """Words with two readings: May, WHO, Class A, PM, No. 1, "nearly collide"."""
     for at in range(start, end):
         token, before, after = tokens[at], tokens[max(at - 1, start)], tokens[min(at + 1, end - 1)]
         word = 0 if is_number(token) else np.int64(token.head)
@@ -96,6 +97,8 @@ def _choose_readings(tokens: Array, start: int, end: int, special: Array) -> Non
                 _become(tokens, at, special, WHO_NAME, NAME)
         elif token.kind == k.MERIDIEM and not is_number(before):
             _become(tokens, at, special, PRIME_MINISTER, NOUN)
+        elif word in _NEARLY and after.tag == VERB:
+            token.kind = k.NEGATOR
         elif word == _NO and at + 1 < end:
             numbered = tokens[min(at + 2, end - 1)] if _is_joint(after) else after
             if numbered.kind == k.COUNT and numbered.length != 1 and numbered.length != 4:

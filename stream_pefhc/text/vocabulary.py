@@ -40,6 +40,7 @@ _FUNCTION_WEIGHT = 16
 _WEIGHTS = {FILLER: 36, GLYPH: 100, CODE: 220, kinds.CURRENCY: 50, kinds.UNIT: 90}
 _WEIGHTS |= {NEGATOR: 100, kinds.MAYBE: 60, kinds.SHOULD: 60, kinds.QUESTION: 30}
 _NUMBER_WEIGHT = 170
+_TAG_WEIGHT = 130
 _RAREST = 235
 
 _MARKS = dict.fromkeys(",()[]/", kinds.COMMA) | dict.fromkeys(".!;:|", kinds.STOP)
@@ -192,6 +193,8 @@ class Vocabulary(dict[str, bytes]):
                 kind = UNKNOWN if entry < 0 else PROPER if self._proper[entry] else WORD
         vector = self._row(word)
         weight = _WEIGHTS.get(kind) or (self._rarity[vector] if vector >= 0 else _RAREST)
+        if marks & TAGGED and kind != PROPER:
+            weight = min(weight, _TAG_WEIGHT)
         letters = word.replace("_", "").encode()
         return _WORD(
             letters, _hash(lemma), code, entry, vector & NO_VECTOR, marks, 0, kind,
