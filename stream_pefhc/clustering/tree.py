@@ -11,6 +11,7 @@ from stream_pefhc.clustering.nouns import divide, merged_memberships, noun_token
 from stream_pefhc.clustering.verbs import NO_VERB, verb_memberships
 from stream_pefhc.errors import SettingsError
 from stream_pefhc.settings.engine import ClusterSettings
+from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.lexicon import Lexicon
 from stream_pefhc.text.lexicon_kernels import AS_VERB
 from stream_pefhc.text.sentences import Array, Sentences
@@ -18,6 +19,7 @@ from stream_pefhc.text.sentences import Array, Sentences
 Node = dict[str, Any]
 
 _NAMING_NOUNS = 3
+_NAMED_FROM = 20
 
 
 def cluster_tree(
@@ -48,7 +50,7 @@ def cluster_tree(
     for sense, _ in sense_sizes.most_common():
         for top, degree in hierarchy.tops(sense).items():
             children.setdefault(top, {})[sense] = degree
-    wanted = _senses_named(lexicon, verb) if verb is not None else set()
+    wanted = senses_named(lexicon, verb) if verb is not None else set()
     chosen = [
         top
         for top, _ in sizes.most_common()
@@ -66,7 +68,7 @@ def cluster_tree(
         inside = members.cluster == top
         if verb is not None and top not in wanted:
             inside &= np.isin(members.member, verbs.member[np.isin(verbs.cluster, list(wanted))])
-        latest = np.flatnonzero(inside)[-max_divided:]
+        latest = np.flatnonzero(inside)[::-1][:max_divided][::-1]
         divided = Memberships(*(column[latest] for column in members))
         groups = divide(lexicon, sentences, divided, settings.cluster_threshold)
         starts = groups.starts()
@@ -77,7 +79,7 @@ def cluster_tree(
             strongest = np.argsort(-degrees, kind="stable")[:max_members]
             shown.append(
                 {
-                    "nouns": _commonest_nouns(lexicon, sentences, found),
+                    "nouns": _commonest_nouns([describe(row)[1] for row in found[:_NAMED_FROM]]),
                     "size": len(found),
                     "members": [member(int(found[i]), float(degrees[i])) for i in strongest],
                 }
@@ -114,7 +116,7 @@ def _tally(values: Array) -> tuple[list[int], list[int]]:
     return distinct.tolist(), counts.tolist()
 
 
-def _senses_named(lexicon: Lexicon, verb: str) -> set[int]:
+def senses_named(lexicon: Lexicon, verb: str) -> set[int]:
     name = verb.strip().lower()
     if name == "no_verb":
         return {NO_VERB}
@@ -129,7 +131,12 @@ def _senses_named(lexicon: Lexicon, verb: str) -> set[int]:
     return set(senses)
 
 
-def _commonest_nouns(lexicon: Lexicon, sentences: Sentences, rows: Array) -> list[str]:
-    senses = sentences.tokens["sense"][noun_tokens(sentences, rows)[0]]
-    counts = Counter(senses[senses >= 0].tolist())
-    return [lexicon.label(sense) for sense, _ in counts.most_common(_NAMING_NOUNS)]
+def _commonest_nouns(texts: list[str]) -> list[str]:
+    """As they were first written: the first sense of "GM" is the gram."""
+    sentences, words = Analyser().analyse_with_words(texts)
+    places, owners = noun_tokens(sentences, np.arange(len(texts)))
+    stems = sentences.tokens["stem"][places].tolist()
+    firsts = (
+        stems.index(stem) for stem, _ in Counter(filter(None, stems)).most_common(_NAMING_NOUNS)
+    )
+    return [words[owners[at]][:][places[at] - sentences.starts[owners[at]]] for at in firsts]

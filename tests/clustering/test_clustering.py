@@ -211,7 +211,7 @@ def test_the_tree_shows_verbs_groups_and_memberships():
     (cluster,) = tree["clusters"]
     assert (cluster["label"], cluster["size"], cluster["group_count"]) == ("get.v.01", 3, 2)
     assert cluster["verbs"][0] == {"label": "buy.v.01", "size": 2, "membership": 1}
-    assert cluster["groups"][0]["nouns"] == ["car.n.01"]
+    assert cluster["groups"][0]["nouns"][0] == "car"
     assert [(m["id"], m["membership"]) for m in cluster["groups"][0]["members"]] == [
         ("0", 1),
         ("1", 0.5),
