@@ -1,6 +1,5 @@
 """One message, line or row to the items that it holds."""
 
-import dataclasses
 import json
 import re
 from typing import Any
@@ -12,7 +11,8 @@ from stream_pefhc.records import limits, names, sources
 from stream_pefhc.records.documents import split_document
 from stream_pefhc.records.feeds import LOOKS_LIKE_XML, read_feed
 from stream_pefhc.records.items import Deletion, Item, Notice, Record, Rejection
-from stream_pefhc.records.sources import Path, Source, first
+from stream_pefhc.records.shapes import Shape, Shapes
+from stream_pefhc.records.sources import first
 from stream_pefhc.records.times import optional_time
 from stream_pefhc.settings.inputs import InputSettings
 
@@ -25,9 +25,6 @@ LOOKS_LIKE_JSON = re.compile(
     r'(?:["{]|$)|[\d,\s]*+\]?\s*$)|null\s*$)'
 )
 _JSON_STRING = re.compile(r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrtu])*+"\s*')
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
-_FEED_ENTRY = Source((("id",),), (("title",),), (("time",),), wordless_posts=True)
-_MAX_SHAPES = 256
 
 
 def load_json(raw: bytes) -> tuple[Any, bytes]:
@@ -63,8 +60,11 @@ def _as_id(value: Any) -> str:
     if type(value) is int or (type(value) is float and abs(value) < 2**53):
         return str(value).removesuffix(".0")
     if type(value) is not str and type(value) is not float:
-        raise InputError(f"the id must be a string or a number, not {limits.shown(value)}")
-    if not isinstance(value, str) or ("+" in value and _ROUNDED.fullmatch(value)):
+        raise InputError(
+            f"the id must be a string or a number, not {limits.shown(value)}; "
+            "name another field, or `none`, with --id-field"
+        )
+    if not isinstance(value, str) or ("+" in value and limits.ROUNDED.fullmatch(value)):
         raise InputError(
             f"the id {limits.shown(value)} is a number too long to keep its digits; "
             "save ids as text, or pass --id-field none"
@@ -80,7 +80,7 @@ class Decoder:
         self._time_format = settings.time_format
         self._split = settings.split_sentences
         self._longest = limits.MAX_MESSAGE if self._split else limits.MAX_TEXT
-        self._shapes: dict[tuple[tuple[str, ...], bool], Source] = {}
+        self._shapes = Shapes(settings)
 
     def decode(self, value: bytes | None, place: str, key: bytes | None = None) -> list[Item]:
         """One message. None is a tombstone, whose key is the id to delete."""
@@ -129,8 +129,8 @@ class Decoder:
         for number, entry in enumerate(entries, 1):
             where = f"{place}[{number}]"
             try:
-                source = self._with_options(_FEED_ENTRY, tuple(entry))
-                items += self._post(entry, entry, source, where, orjson.dumps(entry), None)
+                shape = self._shapes.with_options(sources.FEED_ENTRY, tuple(entry))
+                items += self._post(entry, shape, where, orjson.dumps(entry))
             except (InputError, orjson.JSONEncodeError) as error:
                 items.append(Rejection(where, str(error)))
         if not whole:
@@ -178,14 +178,13 @@ class Decoder:
     ) -> list[Item]:
         """`raw` is the message while it holds one post; `tweets` is set inside X v2's `data`."""
         if type(value) is dict:
-            shape = tuple(value), tweets is not None
-            source = self._shapes.get(shape) or self._learn(*shape)
-            if source.text or source.inspect:
-                worded = sources.retweeted(value, tweets or {}) if source is sources.X_2 else value
-                return self._post(value, worded, source, place, raw or value, name)
             if ENVELOPE in value:
                 return self._produced(value, place)
-            return self._wrapped(value, place, raw, name)
+            shape = self._shapes[tuple(value), tweets is not None]
+            source = shape.source
+            if not (source.text or source.inspect) or (shape.wrappers and _is_page(value, shape)):
+                return self._wrapped(value, shape, place, raw, name)
+            return self._post(value, shape, place, raw or value, name, tweets)
         if type(value) is str:
             return self.record(None, value, None, place, None, name)
         if type(value) is not list:
@@ -206,12 +205,13 @@ class Decoder:
     def _post(
         self,
         post: dict[str, Any],
-        worded: dict[str, Any],
-        source: Source,
+        shape: Shape,
         place: str,
         original: bytes | dict[str, Any],
-        name: str | None,
+        name: str | None = None,
+        tweets: dict[str, Any] | None = None,
     ) -> list[Item]:
+        source = shape.source
         id = first(post, source.id)
         if source.inspect:
             kind, implied = source.inspect(post)
@@ -219,12 +219,12 @@ class Decoder:
                 return [Notice(place) if kind == "notice" else self._deletion(implied, place)]
             if not self._settings.id_field:
                 id = implied or id
+        if shape.chosen:
+            self._shapes.check_chosen(shape, post)
+        worded = sources.retweeted(post, tweets or {}) if source.cuts_retweets else post
         text = first(worded, source.text)
         if source.unescape and type(text) is str:
-            try:
-                text = source.unescape(text)
-            except ValueError:
-                raise InputError("the text holds a character reference that is too long") from None
+            text = source.unescape(text)
         if source.wordless_posts and (text is None or (type(text) is str and not text.strip())):
             return [Notice(place)]
         time = first(post, source.time)
@@ -243,22 +243,17 @@ class Decoder:
         return split_document(record) if self._split and document is None else [record]
 
     def _wrapped(
-        self, message: dict[str, Any], place: str, raw: bytes | None, name: str | None
+        self, message: dict[str, Any], shape: Shape, place: str, raw: bytes | None, name: str | None
     ) -> list[Item]:
-        """An object with no text of its own: a page of results, or an event around a post."""
-        if "event" in message and "payload" in message:
-            if message["event"] not in ("update", "status.update"):
-                return [Notice(place)]
-            if type(message["payload"]) is str:
-                message = {"payload": load_json(message["payload"].encode())[0]}
-        lists = [k for k, v in message.items() if type(v) is list and v and type(v[0]) is dict]
-        for field in (*sources.WRAPPERS, *(lists if len(lists) == 1 else ())):
-            if type(inner := message.get(field)) in (dict, list) and field != "errors":
+        """An object that is no post itself: a page of results, or an event around a post."""
+        if type(payload := message.get("payload")) is str and "event" in message:
+            return self._mastodon_event(message["event"], payload, place, raw)
+        lists = [field for field, value in message.items() if _holds_objects(value)]
+        for field in (*shape.wrappers, *(lists if len(lists) == 1 else ())):
+            if type(inner := message[field]) in (dict, list):
                 tweets = sources.included_tweets(message) if field == "data" else None
                 return self._value(inner, place, raw, name, tweets)
-        if "errors" in message:
-            raise InputError(f"the service answered with an error: {limits.shown(message)}")
-        if "result_count" in str(message.get("meta")):
+        if message.keys() == {"stream", "event"}:
             return [Notice(place)]
         wanted = self._settings.text_field
         raise InputError(
@@ -266,39 +261,29 @@ class Decoder:
             f"--text-field (it has: {names.listed(list(message))})"
         )
 
-    def _learn(self, fields: tuple[str, ...], in_data: bool) -> Source:
-        """Objects of one stream have few shapes, so the paths of each are worked out once."""
-        if ENVELOPE in fields:
-            return Source()
-        x_2 = in_data and {"id", "text"} <= set(fields) and "time" not in fields
-        source = self._with_options(sources.source_of(fields, sources.X_2 if x_2 else None), fields)
-        if sum(map(len, fields)) < 10_000:
-            if len(self._shapes) >= _MAX_SHAPES:
-                self._shapes.clear()
-            self._shapes[fields, in_data] = source
-        return source
-
-    def _with_options(self, source: Source, fields: tuple[str, ...]) -> Source:
-        changes: dict[str, Any] = {}
-        for role in ("text", "id", "time"):
-            if wanted := getattr(self._settings, f"{role}_field"):
-                changes[role] = () if wanted == "none" else _resolve(wanted, fields)
-                if wanted != "none" and not changes[role] and changes.get("text", source.text):
-                    raise InputError(
-                        f"it has no field {wanted!r} for --{role}-field "
-                        f"(it has: {names.listed(fields)})"
-                    )
-        return dataclasses.replace(source, **changes) if changes else source
+    def _mastodon_event(
+        self, event: Any, payload: str, place: str, raw: bytes | None
+    ) -> list[Item]:
+        """A delete gives the server's own number for a status, and not its `uri`."""
+        if event == "delete" and self._settings.id_field == "id":
+            return [self._deletion(payload, place)]
+        if event not in ("update", "status.update"):
+            return [Notice(place)]
+        status = load_json(payload.encode())[0]
+        if type(status) is not dict:
+            raise InputError("its payload is not a status")
+        return self._post(status, self._shapes[tuple(status), False], place, raw or status)
 
 
-def _resolve(wanted: str, fields: tuple[str, ...]) -> tuple[Path, ...]:
-    """The path within an object. One that starts at a wrapper is left to the posts inside it."""
-    steps = re.findall(r"[^.\[\]]+", wanted)
-    if found := names.find(fields, [wanted]):
-        return ((fields[found[0]],),)
-    if len(steps) > 1 and steps[0] in sources.WRAPPERS:
-        if steps[0] in fields:
-            return ()
-        del steps[0]
-    found = names.find(fields, steps[:1])
-    return ((fields[found[0]], *steps[1:]),) if found else ()
+def _holds_objects(value: Any) -> bool:
+    return type(value) is list and bool(value) and type(value[0]) is dict
+
+
+def _is_page(value: dict[str, Any], shape: Shape) -> bool:
+    """A page of results may have a title or a message of its own, beside its posts."""
+    for field in shape.wrappers:
+        if _holds_objects(posts := value[field]):
+            text = shape.source.text[0] if shape.source.text else ()
+            if text[:1] == (field,) or names.find(list(posts[0]), (*text, *names.USUAL["text"])):
+                return True
+    return type(first(value, shape.source.text)) is dict

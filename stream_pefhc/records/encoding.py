@@ -1,11 +1,14 @@
 """Records back to bytes."""
 
+import re
+
 import orjson
 
 from stream_pefhc.records.decoder import ENVELOPE, Decoder
 from stream_pefhc.records.items import Deletion, Record
 from stream_pefhc.settings.inputs import InputSettings
 
+_OBJECT = re.compile(rb'\s*\{\s*"')
 _DEFAULT = Decoder(InputSettings())
 
 
@@ -14,7 +17,7 @@ def as_it_came(record: Record) -> bytes:
     original = record.original
     if isinstance(original, dict):
         return orjson.dumps(original)
-    if original and original.lstrip().startswith(b"{") and original.rstrip().endswith(b"}"):
+    if original and _OBJECT.match(original):
         # Valid JSON has line breaks only between its tokens.
         return b"".join(line.strip() for line in original.splitlines())
     fields = {"id": record.id, "text": record.text}

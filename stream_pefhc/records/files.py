@@ -1,5 +1,6 @@
 """Files and pipes to batches of items."""
 
+import codecs
 import os
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +9,12 @@ from stream_pefhc.records import limits
 from stream_pefhc.records.decoder import LOOKS_LIKE_JSON, Decoder
 from stream_pefhc.records.feeds import LOOKS_LIKE_XML
 from stream_pefhc.records.items import Item, Notice, Rejection
-from stream_pefhc.records.json_files import json_values
+from stream_pefhc.records.json_files import (
+    LOOKS_LIKE_EVENTS,
+    first_line,
+    json_values,
+    server_sent_events,
+)
 from stream_pefhc.records.streams import Stream, name_of, open_streams
 from stream_pefhc.records.tables import has_header, table_items
 from stream_pefhc.settings.inputs import InputSettings
@@ -68,19 +74,19 @@ def _batches(stream: Stream, pieces: Iterator[list[Item]]) -> Iterator[list[Item
 
 def _items(stream: Stream, decoder: Decoder, settings: InputSettings) -> Iterator[list[Item]]:
     head = stream.head()
-    if not head[0]:
+    if not head:
         return
     match _format(stream, head, settings):
-        case "json":
-            for values in json_values(stream):
+        case "json" | "events" as kind:
+            for values in json_values(stream) if kind == "json" else server_sent_events(stream):
                 items: list[Item] = []
                 for place, raw in values:
                     items += decoder.json(raw, place) if raw else [Notice(place)]
                 yield items
         case "table":
-            yield from table_items(stream, decoder, settings)
+            yield from table_items(stream, settings)
         case "feed":
-            yield _feed(stream, decoder)
+            yield _feed(stream, decoder, settings.encoding)
         case _:
             yield from _lines(stream, decoder, may_be_json=settings.input_format == "auto")
 
@@ -88,8 +94,13 @@ def _items(stream: Stream, decoder: Decoder, settings: InputSettings) -> Iterato
 def _format(stream: Stream, head: list[str], settings: InputSettings) -> str:
     if settings.input_format != "auto":
         return settings.input_format
-    if LOOKS_LIKE_JSON.match(head[0]):
+    if LOOKS_LIKE_JSON.match(first_line(head)):
         return "json"
+    # Mastodon greets with a smiley, which alone might be a text.
+    while stream.text.rstrip() == ":)" and not stream.ended:
+        stream.read()
+    if LOOKS_LIKE_EVENTS.match(stream.text):
+        return "events"
     if LOOKS_LIKE_XML.match(head[0]):
         return "feed"
     if stream.suffix in _BY_SUFFIX:
@@ -97,12 +108,14 @@ def _format(stream: Stream, head: list[str], settings: InputSettings) -> str:
     return "table" if settings.text_field or has_header(head, settings) else "lines"
 
 
-def _feed(stream: Stream, decoder: Decoder) -> list[Item]:
+def _feed(stream: Stream, decoder: Decoder, encoding: str) -> list[Item]:
     while not stream.ended:
         stream.read()
         if len(stream.text) > limits.MAX_MESSAGE:
             raise InputError(limits.TOO_LARGE)
-    return decoder.feed(stream.text.lstrip().encode(errors="surrogateescape"), stream.name)
+    # A feed declares its own encoding, so it is given the bytes that it came as.
+    data = stream.text.lstrip().encode(encoding, "surrogateescape")
+    return decoder.feed(data.removeprefix(codecs.BOM_UTF8), stream.name)
 
 
 def _lines(stream: Stream, decoder: Decoder, may_be_json: bool) -> Iterator[list[Item]]:

@@ -1,5 +1,6 @@
 """Cuts JSON Lines, arrays and pretty-printed JSON into values, so a bad one spoils no other."""
 
+import json
 import re
 from collections.abc import Iterator
 
@@ -14,16 +15,40 @@ Values = list[tuple[str, bytes]]
 _STRING = r'"(?:[^"\\\n]++|\\.?)*+["\n]'
 _TO_BRACKET = re.compile(rf'(?:[^"{{}}\[\]]++|{_STRING})*+[{{}}\[\]]')
 _SCALAR = re.compile(rf'{_STRING}|[^"][^\n,\]{{]*+(?=[\n,\]{{])')
-_BETWEEN = re.compile(r"[\s,\ufeff\x1e]*")
+LOOKS_LIKE_EVENTS = re.compile(r"(?::\)\s+)?(?:event: ?[a-z_.]+\n|data: ?\{|:thump\n)")
+_START = re.compile(r"[^\s,\ufeff]")
+
+
+def first_line(head: list[str]) -> str:
+    """Below any comment or Markdown fence, which is refused alone."""
+    lines = (line.strip() for line in head)
+    return next((line for line in lines if line and not line.startswith(("#", "//", "```"))), "")
 
 
 def json_values(stream: Stream) -> Iterator[Values]:
-    line = stream.head()[0].strip()
+    line = first_line(stream.head())
     end = _end_of_value(line, 0) if line.startswith("{") else None
     spans_lines = end is None and line.endswith(("{", "[", ",", ":"))
     if line.startswith("[") or spans_lines or (end is not None and end < len(line)):
         return _by_brackets(stream)
     return _by_lines(stream)
+
+
+def server_sent_events(stream: Stream) -> Iterator[Values]:
+    """Mastodon's stream over HTTP, as the messages that its WebSocket would send."""
+    event = "update"
+    for start, lines in stream.lines():
+        values: Values = []
+        for number, line in enumerate(lines, start):
+            field, _, content = line.partition(":")
+            if field == "event":
+                event = content.strip()
+            elif field == "data":
+                raw = content.strip().encode(errors="surrogateescape")
+                if event not in ("update", "status.update"):
+                    raw = json.dumps({"event": event, "payload": content.strip()}).encode()
+                values.append((f"{stream.name}:{number}", raw))
+        yield values
 
 
 def _by_lines(stream: Stream) -> Iterator[Values]:
@@ -43,7 +68,8 @@ def _by_brackets(stream: Stream) -> Iterator[Values]:
         text, line = stream.text, stream.line
         values: Values = []
         position = counted = 0
-        while (position := _BETWEEN.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        while found := _START.search(text, position):
+            position = found.start()
             if text[position] == ("]" if in_array else "["):
                 in_array = not in_array
                 position += 1
@@ -57,7 +83,10 @@ def _by_brackets(stream: Stream) -> Iterator[Values]:
             place = f"{stream.name}:{line}" + (f".{on_line}" if on_line > 1 else "")
             values.append((place, text[position:end].encode(errors="surrogateescape")))
             position = end or len(text)
-        stream.drop(position)
+            if len(values) == 1000:
+                yield values
+                values = []
+        stream.drop(position if found else len(text))
         yield values
         if stream.ended:
             if in_array:

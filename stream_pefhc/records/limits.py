@@ -1,5 +1,6 @@
 """How much input is too much. Each limit is far above any real post."""
 
+import re
 from typing import Any
 
 MAX_MESSAGE = 8 * 2**20
@@ -12,6 +13,9 @@ MAX_DEPTH = 100
 """Levels of nesting in JSON."""
 MAX_RECORDS = 50_000
 """Posts in one message, or sentences in one document."""
+
+ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+"""What a spreadsheet leaves of a long id or time."""
 
 TOO_LARGE = f"it is larger than the limit of {MAX_MESSAGE // 2**20} MiB"
 TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"

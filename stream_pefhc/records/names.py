@@ -1,5 +1,6 @@
 """The usual names of fields and columns, the likeliest first."""
 
+import functools
 import re
 from collections.abc import Iterable, Sequence
 
@@ -29,15 +30,16 @@ USUAL = {
 _DRESSING = re.compile(r"\(.{0,20}\)|[\s_#@*:/\"'\ufeff-]")
 
 
-def plain(name: str) -> str:
+@functools.lru_cache(maxsize=1024)
+def _plain(name: str) -> str:
     """`Created At (UTC)`, `created_at` and `createdAt` are one name."""
-    return _DRESSING.sub("", name[:200]).casefold()
+    return _DRESSING.sub("", name).casefold()
 
 
 def find(names: Sequence[str], wanted: Iterable[str]) -> list[int]:
     """The positions of the wanted names, in their order. An exact spelling comes first."""
-    by_plain = {plain(name): position for position, name in reversed(list(enumerate(names)))}
-    found = (names.index(name) if name in names else by_plain.get(plain(name)) for name in wanted)
+    by_plain = {_plain(name[:200]): position for position, name in reversed(list(enumerate(names)))}
+    found = (names.index(name) if name in names else by_plain.get(_plain(name)) for name in wanted)
     return [position for position in found if position is not None]
 
 

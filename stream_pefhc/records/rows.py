@@ -10,6 +10,8 @@ from stream_pefhc.records.streams import Stream
 Rows = list[tuple[int, list[str] | str]]
 """Each row's line, with as many cells as the header has, or with the cause of its refusal."""
 
+DELIMITERS = ",\t;|"
+
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_MESSAGE))
 
 
@@ -25,16 +27,26 @@ class Header:
 
 
 def find_header(lines: Sequence[str], fits: Callable[[list[str]], bool]) -> Header | None:
-    """The first line whose cells fit, below any title. One of several columns is preferred."""
-    found = [
-        Header(names, delimiter, line)
-        for line in lines
-        for delimiter in "\t,;|"
-        if len(line) < 100_000
-        and (delimiter in line or delimiter == ",")
-        and fits(names := split_header(line, delimiter))
-    ]
-    return next((header for header in found if len(header.names) > 1), found[0] if found else None)
+    """The line whose cells fit, below any title. A title may fit too, but has fewer cells."""
+    best, best_width, widest_above = None, 0, 0
+    for line in lines:
+        splits = {d: split_header(line, d) for d in DELIMITERS if len(line) < 100_000}
+        widths = {d: sum(map(bool, cells)) for d, cells in splits.items()}
+        for delimiter, cells in splits.items():
+            width = widths[delimiter]
+            # Below a header that was not understood, a cell that says "tweet" is only a cell.
+            is_data = line is not lines[0] and (2 < width <= widest_above or _has_values(cells))
+            if width > best_width and not is_data and fits(cells):
+                best, best_width = Header(cells, delimiter, line), width
+        if best_width > 1:
+            break
+        if not any(map(_has_values, splits.values())):
+            widest_above = max(widest_above, *widths.values(), 0)
+    return best
+
+
+def _has_values(cells: list[str]) -> bool:
+    return any(cell.isdigit() or cell.count(" ") > 8 for cell in cells[:2])
 
 
 def split_header(line: str, delimiter: str) -> list[str]:

@@ -2,11 +2,12 @@
 
 import html
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from stream_pefhc.records import names
+from stream_pefhc.errors import InputError
+from stream_pefhc.records.limits import shown
 
 Path = tuple[str, ...]
 Kind = Literal["post", "delete", "notice"]
@@ -17,7 +18,10 @@ _TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9]*(?:[\s/][^<>]*)?>")
 
 def from_html(text: str) -> str:
     """The text of sanitised HTML, in linear time, which html.parser does not promise."""
-    return html.unescape(_TAG.sub("", _BREAK.sub("\n", text))).strip()
+    try:
+        return html.unescape(_TAG.sub("", _BREAK.sub("\n", text))).strip()
+    except ValueError:
+        raise InputError("the text holds a character reference that is too long") from None
 
 
 def _from_x(text: str) -> str:
@@ -60,6 +64,12 @@ class Source:
     inspect: Callable[[dict[str, Any]], tuple[Kind, Any]] | None = None
     wordless_posts: bool = False
     """Whether a post may be only a picture, which is no error."""
+    cuts_retweets: bool = False
+    """Whether a retweet's whole text is with its original, elsewhere in the message."""
+
+
+def _service(id: str, text: str, time: str, **traits: Any) -> Source:
+    return Source(_paths(id), _paths(text), _paths(time), wordless_posts=True, **traits)
 
 
 def _bluesky(event: dict[str, Any]) -> tuple[Kind, Any]:
@@ -80,65 +90,67 @@ def _news_api(article: dict[str, Any]) -> tuple[Kind, Any]:
     return ("notice" if article.get("title") == "[Removed]" else "post"), None
 
 
-_NOTICE = Source(inspect=lambda _: ("notice", None))
-_X_1 = Source(
-    _paths("id_str id"),
-    _paths(
-        "retweeted_status.extended_tweet.full_text retweeted_status.full_text "
-        "retweeted_status.text extended_tweet.full_text full_text text"
-    ),
-    _paths("created_at timestamp_ms"),
-    _from_x,
-    wordless_posts=True,
-)
-X_2 = Source(
-    _paths("id"), _paths("note_tweet.text text"), _paths("created_at"), _from_x, None, True
-)
-_BLUESKY = Source(
-    (),
-    _paths("commit.record.text record.text"),
-    _paths("time_us time"),
-    None,
-    _bluesky,
-    wordless_posts=True,
-)
-_BLUESKY_VIEW = Source(_paths("uri"), _paths("record.text"), _paths("indexedAt"), None, None, True)
-_MASTODON = Source(
-    _paths("uri"), _paths("reblog.content content"), _paths("created_at"), from_html, None, True
-)
-_NEWS_API = Source(_paths("url"), _paths("title"), _paths("publishedAt"), None, _news_api)
-_GDELT = Source(_paths("url"), _paths("title"), _paths("seendate"), wordless_posts=True)
+def _failure(answer: dict[str, Any]) -> tuple[Kind, Any]:
+    said = first(answer, _paths("message detail errors.0.message errors.0.detail error"))
+    raise InputError(f"the service answered with an error: {shown(said)}")
 
-# An object is from the first source whose fields it has.
-_KNOWN: tuple[tuple[set[str], Source], ...] = (
+
+_X_1 = _service(
+    "id_str id",
+    "retweeted_status.extended_tweet.full_text retweeted_status.full_text retweeted_status.text "
+    "extended_tweet.full_text full_text text",
+    "created_at timestamp_ms",
+    unescape=_from_x,
+)
+X_2 = _service("id", "note_tweet.text text", "created_at", unescape=_from_x, cuts_retweets=True)
+# A post's own createdAt is set by its client, and can be years off.
+_BLUESKY = _service("", "commit.record.text record.text", "time_us time", inspect=_bluesky)
+_BLUESKY_VIEW = _service("uri", "record.text", "indexedAt")
+_MASTODON = _service("uri", "reblog.content content", "created_at", unescape=from_html)
+_NEWS_API = _service("id url", "title", "publishedAt", inspect=_news_api)
+_GDELT = _service("id url", "title", "seendate")
+FEED_ENTRY = _service("id", "title", "time")
+_NOTICE = Source(inspect=lambda _: ("notice", None))
+_FAILURE = Source(inspect=_failure)
+
+# An object is from the first source whose fields it has. One with a field named `text` is taken
+# for the user's own unless it is from X or Mastodon.
+WITH_TEXT: tuple[tuple[set[str], Source], ...] = (
     ({"id_str", "text"}, _X_1),
     ({"id_str", "full_text"}, _X_1),
     ({"retweeted_status"}, _X_1),
     ({"extended_tweet"}, _X_1),
     ({"edit_history_tweet_ids", "text"}, X_2),
     ({"referenced_tweets", "text"}, X_2),
+    ({"author_id", "created_at", "text"}, X_2),
     ({"note_tweet"}, X_2),
+    ({"uri", "content", "account"}, _MASTODON),
+)
+WITHOUT_TEXT: tuple[tuple[set[str], Source], ...] = (
     ({"did", "commit"}, _BLUESKY),
-    ({"did", "kind"}, _BLUESKY),
+    ({"did", "collection"}, _BLUESKY),
+    ({"did", "time_us"}, _NOTICE),
+    ({"did", "kind"}, _NOTICE),
+    ({"did", "$type"}, _NOTICE),
+    ({"$type", "name", "message"}, _NOTICE),
     ({"uri", "cid", "record"}, _BLUESKY_VIEW),
     ({"uri", "content"}, _MASTODON),
     ({"uri", "reblog"}, _MASTODON),
     ({"url", "title", "publishedAt"}, _NEWS_API),
     ({"url", "title", "seendate"}, _GDELT),
 )
-# These count only where an object has no text, since a user's own fields may have such names.
-_WITHOUT_TEXT: tuple[tuple[set[str], Source], ...] = (
-    ({"did", "collection"}, _BLUESKY),
-    ({"did"}, _NOTICE),
-    ({"delete"}, Source(inspect=_x_delete)),
-    *(
-        ({field}, _NOTICE)
-        for field in (
-            *("limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"),
-            *("friends", "friends_str", "withheld", "user_protect", "user_delete", "user_suspend"),
-        )
-    ),
-)
+# These are told by having no other fields, since a page of results has a `limit` too.
+EXACTLY: dict[frozenset[str], Source] = {
+    frozenset(fields.split()): source
+    for source, shapes in (
+        (Source(inspect=_x_delete), "delete"),
+        (_NOTICE, "limit, scrub_geo, status_withheld, user_withheld, disconnect, warning"),
+        (_NOTICE, "friends, friends_str, withheld, user_protect, user_delete, user_suspend, meta"),
+        (_FAILURE, "errors, error, status code message, $type error message"),
+        (_FAILURE, "title type status detail, title type detail"),
+    )
+    for fields in shapes.split(",")
+}
 
 WRAPPERS = (
     *("data", "articles", "statuses", "payload", "tweet", "post", "posts", "tweets", "feed"),
@@ -147,29 +159,8 @@ WRAPPERS = (
 """Fields that hold a post, or a list of posts."""
 
 
-def usual_paths(fields: tuple[str, ...], role: str) -> tuple[Path, ...]:
-    return tuple((fields[position],) for position in names.find(fields, names.USUAL[role]))
-
-
-def source_of(fields: tuple[str, ...], default: Source | None = None) -> Source:
-    """The paths for an object with these fields. They have no text if it shows none."""
-    if known := _match(_KNOWN, fields):
-        return known
-    text = usual_paths(fields, "text")[:1]
-    if text and default:
-        return default
-    if not text and (known := _match(_WITHOUT_TEXT, fields)):
-        return known
-    return Source(usual_paths(fields, "id")[:1], text, usual_paths(fields, "time")[:1])
-
-
-def _match(table: tuple[tuple[set[str], Source], ...], fields: Collection[str]) -> Source | None:
-    present = set(fields)
-    return next((source for marks, source in table if marks <= present), None)
-
-
 def retweeted(post: dict[str, Any], included: dict[str, Any]) -> dict[str, Any]:
-    """X v2 cuts a retweet short; the whole text is with the original, elsewhere in the message."""
+    """The post that holds the whole text: the original of a retweet, else the post itself."""
     references = post.get("referenced_tweets")
     for reference in references if type(references) is list else ():
         if at(reference, ("type",)) == "retweeted":

@@ -15,6 +15,7 @@ from typing import Any
 from stream_pefhc.errors import InputError
 from stream_pefhc.records import limits
 
+HEAD_LINES = 50
 _CHUNK = 2**18
 _ENDLESS = 16 * limits.MAX_MESSAGE
 _COMPRESSIONS = {
@@ -24,6 +25,8 @@ _COMPRESSIONS = {
     **{b"BZh%d%b" % (n, block): "bz2" for n in range(1, 10) for block in (b"1AY&", b"\x17rE8")},
 }
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_UTF_16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
+_BINARY = "it is binary or UTF-16; unpack or convert it, or pass --encoding utf-16"
 _SAVE_AS_CSV = "it is a workbook or an office document; save it as CSV in UTF-8"
 
 
@@ -70,21 +73,17 @@ class Stream:
         self.ended = not chunk
 
     def head(self) -> list[str]:
-        """The first lines that have arrived, up to a whole one that is not blank."""
+        """The lines that have arrived, from the first that is not blank."""
         while True:
-            start = len(self.text) - len(self.text.lstrip())
-            if self.ended or self.text.find("\n", start) > 0:
+            blank = len(self.text) - len(self.text.lstrip())
+            self.drop(self.text.rfind("\n", 0, blank) + 1)
+            if self.ended or "\n" in self.text or len(self.text) > limits.MAX_MESSAGE:
                 break
-            if len(self.text) > limits.MAX_MESSAGE:
-                if start < len(self.text):
-                    break
-                self.drop(start)
             self.read()
-        *lines, rest = self.text[start:].split("\n", 50)
-        lines = lines or [rest]
-        if "\0" in lines[0] or lines[0].startswith(("\udcff\udcfe", "\udcfe\udcff")):
-            raise InputError(limits.NOT_TEXT)
-        return lines
+        if self.text.count("\0", 0, 100) > 3 or self.text.startswith(_UTF_16_MARKS):
+            raise InputError(_BINARY)
+        *lines, rest = self.text.split("\n", HEAD_LINES)
+        return lines or ([] if self.ended and not rest.strip() else [rest])
 
     def drop(self, count: int) -> None:
         self.line += self.text.count("\n", 0, count)
@@ -92,24 +91,29 @@ class Stream:
 
     def lines(self) -> Iterator[tuple[int, list[str]]]:
         """Whole lines as they arrive, with the first one's number. One too long is cut short."""
-        dropped = 0
         while True:
             lines = self.text.split("\n")
             self.text = lines.pop()
-            if self.ended and self.text:
+            too_long = len(self.text) > limits.MAX_MESSAGE
+            if too_long or (self.ended and self.text):
                 lines.append(self.text)
-            if lines:
-                dropped = 0
-            elif len(self.text) > limits.MAX_MESSAGE:
-                dropped += len(self.text) - limits.MAX_MESSAGE - 1
-                self.text = self.text[: limits.MAX_MESSAGE + 1]
-                if dropped > _ENDLESS:
-                    raise InputError(f"line {self.line:,} does not end, and {limits.TOO_LARGE}")
             self.line += len(lines)
             yield self.line - len(lines), lines
             if self.ended:
                 return
+            if too_long:
+                self._skip_line()
+            else:
+                self.read()
+
+    def _skip_line(self) -> None:
+        give_up_at = self.bytes_read + _ENDLESS
+        while "\n" not in self.text and not self.ended:
+            if self.bytes_read > give_up_at:
+                raise InputError(f"line {self.line - 1:,} does not end; put one record on a line")
+            self.text = ""
             self.read()
+        self.text = self.text.partition("\n")[2]
 
 
 def name_of(path: str | os.PathLike[str]) -> str:
@@ -127,6 +131,8 @@ def open_streams(path: str | os.PathLike[str], encoding: str) -> Iterator[Stream
             magic = file.peek(8)
         except OSError as error:
             raise InputError(f"{error.strerror or error}; check the path") from None
+        if not magic:
+            return
         if magic.startswith(b"\xd0\xcf\x11\xe0"):
             raise InputError(_SAVE_AS_CSV)
         if magic.startswith(b"PK\x03\x04"):

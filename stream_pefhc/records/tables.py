@@ -1,5 +1,6 @@
 """Tables with named columns: of records, of pairs, or of grouped texts."""
 
+import dataclasses
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,15 +8,15 @@ from typing import NamedTuple
 
 from stream_pefhc.errors import InputError
 from stream_pefhc.records import limits, names
-from stream_pefhc.records.decoder import Decoder, load_json
+from stream_pefhc.records.decoder import LOOKS_LIKE_JSON, Decoder, load_json
 from stream_pefhc.records.items import Item, Rejection
-from stream_pefhc.records.json_files import json_values
-from stream_pefhc.records.rows import Header, RowReader, find_header, split_header
-from stream_pefhc.records.streams import Stream, name_of, open_streams
+from stream_pefhc.records.json_files import first_line, json_values
+from stream_pefhc.records.rows import DELIMITERS, Header, RowReader, find_header, split_header
+from stream_pefhc.records.streams import HEAD_LINES, Stream, name_of, open_streams
+from stream_pefhc.records.times import date_order
 from stream_pefhc.settings.inputs import EncodingSettings, InputSettings
 
 _CLOCK = re.compile(r"\d\d?:\d\d")
-_HEADER_WITHIN = 50
 
 
 class Row(NamedTuple):
@@ -38,9 +39,9 @@ def read_table(
     wanted = {name: names.USUAL.get(name, (name,)) for name in (*required, *optional)}
     try:
         for stream in open_streams(path, encoding):
-            if not (start := stream.head()[0]):
+            if not (head := stream.head()):
                 continue
-            read = _json_rows if start.startswith(("{", "[")) else _table_rows
+            read = _json_rows if LOOKS_LIKE_JSON.match(first_line(head)) else _table_rows
             for row in read(stream, wanted, required):
                 yield _checked(row, required) if isinstance(row, Row) else row
     except InputError as error:
@@ -96,8 +97,8 @@ def _await_header(stream: Stream, required: Sequence[Sequence[str]], remedy: str
         return all(names.find(cells, spellings) for spellings in required)
 
     while not (header := find_header(lines := stream.head(), fits)):
-        if stream.ended or len(lines) >= _HEADER_WITHIN or len(stream.text) > limits.MAX_MESSAGE:
-            splits = (split_header(line[:10_000], d) for line in lines[:5] for d in "\t,;|")
+        if stream.ended or len(lines) >= HEAD_LINES or len(stream.text) > limits.MAX_MESSAGE:
+            splits = (split_header(line[:10_000], d) for line in lines[:5] for d in DELIMITERS)
             cells = max(splits, key=len)
             if not limits.is_unicode("".join(cells)):
                 raise InputError(limits.NOT_TEXT)
@@ -128,7 +129,7 @@ def has_header(lines: Sequence[str], settings: InputSettings) -> bool:
     return bool(known) or all(header.delimiter in line or '"' in line for line in below[:2])
 
 
-def table_items(stream: Stream, decoder: Decoder, settings: InputSettings) -> Iterator[list[Item]]:
+def table_items(stream: Stream, settings: InputSettings) -> Iterator[list[Item]]:
     wanted = {role: _spellings(settings, role) for role in ("text", "id", "time")}
     remedy = (
         f"it has no column {settings.text_field!r} for --text-field"
@@ -147,7 +148,13 @@ def table_items(stream: Stream, decoder: Decoder, settings: InputSettings) -> It
     text, id, time = columns["text"], columns.get("id"), columns.get("time")
     date = next((p for p in names.find(header.names, ["date", "day"]) if p != time), None)
     keys = _keys(header.names)
+    decoder = Decoder(settings)
     for rows in RowReader(stream, header):
+        if time is not None and settings.time_format == "auto":
+            dated = time if date is None else date
+            if order := date_order(row[dated] for _, row in rows if not isinstance(row, str)):
+                settings = dataclasses.replace(settings, time_format=order)
+                decoder = Decoder(settings)
         items: list[Item] = []
         for number, cells in rows:
             place = f"{stream.name}:{number}"

@@ -2,10 +2,11 @@
 
 import functools
 import re
-from datetime import UTC, date, datetime
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, tzinfo
 
 from stream_pefhc.errors import InputError
-from stream_pefhc.records.limits import shown
+from stream_pefhc.records.limits import ROUNDED, shown
 from stream_pefhc.settings.inputs import TimeFormat
 
 _EARLIEST, _LATEST = -62_135_510_400.0, 253_402_214_400.0  # what datetime can write back
@@ -20,6 +21,7 @@ _X_DATE = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 # dateutil reads GMT+1 as POSIX does, an hour behind; people and JavaScript mean an hour ahead.
 _AROUND_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)|(?<=[+-]\d{4}) [A-Z]+$| ?[(\[].*[)\]]$")
+_ZONE_CITIES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
 _ZONE_HOURS = {
     **{"UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "z": 0, "WET": 0, "WEST": 1, "BST": 1},
     **{"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "IST": 5.5, "SGT": 8, "HKT": 8},
@@ -65,6 +67,17 @@ def optional_time(value: object, time_format: TimeFormat = "auto") -> float | No
     return seconds
 
 
+def date_order(column: Iterable[str]) -> TimeFormat | None:
+    """What a column shows of itself: where 25/03/2024 is a date, 01/02/2024 is in February."""
+    orders: set[TimeFormat] = set()
+    for cell in filter(None, column):
+        if not (found := _DAY_AND_MONTH.search(cell[:100])):
+            break
+        if (int(found[1]) > 12) != (int(found[3]) > 12):
+            orders.add("day-first" if int(found[1]) > 12 else "month-first")
+    return orders.pop() if len(orders) == 1 else None
+
+
 def format_time(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat().replace("+00:00", "Z")
 
@@ -108,7 +121,7 @@ def _from_text(text: str, time_format: TimeFormat) -> float | None:
     if not _NUMBER.fullmatch(text):
         return _from_date(text, time_format)
     number = float(text.replace(",", "."))
-    if "E" in text.upper() and sum(map(str.isdigit, text.upper().partition("E")[0])) < 10:
+    if ROUNDED.fullmatch(text):
         raise InputError(
             f"the time {shown(text)} has been rounded, as a spreadsheet does; "
             "save the column as whole numbers, or pass --time-field none"
@@ -154,9 +167,13 @@ def _iso_date(found: re.Match[str], time_format: TimeFormat) -> str:
     return (date(year, second, first) if day_first else date(year, first, second)).isoformat()
 
 
-def _zone(name: str | None, offset: int | None) -> int:
+def _zone(name: str | None, offset: int | None) -> int | tzinfo | None:
     if offset is not None or name is None:
         return offset or 0
+    if name in _ZONE_CITIES:
+        from dateutil import tz
+
+        return tz.gettz(f"America/{_ZONE_CITIES[name]}")
     if name not in _ZONE_HOURS:
         raise ValueError(name)
     return int(_ZONE_HOURS[name] * 3600)
