@@ -58,6 +58,13 @@ class Site:
                 print(f"a worker exited by itself:\n{worker.log[-3000:]}", file=sys.stderr)
                 self.workers[index] = self.stream.start()
 
+    def settle(self):
+        """A worker that starts during an outage exits at once, and is started again."""
+        while True:
+            self.supervise()
+            with contextlib.suppress(ChildProcessError):
+                return self.stream.wait_until_shared(*self.workers)
+
     def take_one(self):
         return self.workers.pop(self.random.randrange(len(self.workers)))
 
@@ -66,7 +73,7 @@ class Site:
         self.workers.append(self.stream.start())
 
     def kill_a_worker_and_wait(self):
-        self.stream.wait_until_shared(*self.workers)
+        self.settle()
         self.take_one().stop(signal.SIGKILL)
         killed = time.monotonic()
         self.stream.wait_until_shared(*self.workers)
@@ -74,8 +81,8 @@ class Site:
         self.workers.append(self.stream.start())
 
     def terminate_a_worker(self):
+        self.settle()
         worker = self.take_one()
-        worker.wait_until_ready()
         if worker.stop():
             self.exits.append(worker.log.strip().rpartition("\n")[2])
         self.workers.append(self.stream.start())
@@ -153,7 +160,7 @@ def run(arguments, lines, ids, faults):
     """Each fault gets an equal part of the input, which flows while it strikes."""
     with contextlib.ExitStack() as stack:
         site, began = Site(stack, arguments), time.monotonic()
-        site.stream.wait_until_shared(*site.workers)
+        site.settle()
         plan = [FAULTS[number % len(FAULTS)] for number in range(faults)]
         site.random.shuffle(plan)
         share = -(-len(lines) // (faults or 1))

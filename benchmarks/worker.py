@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import contextlib
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -154,6 +155,7 @@ def main():
     if unknown := set(arguments.parts).difference(parts):
         parser.error(f"there is no part {unknown.pop()}")
     sys.stdout.reconfigure(line_buffering=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Kafka() as kafka, tempfile.TemporaryDirectory() as folder:
         with fresh_stream(kafka) as stream:  # so that no measurement pays for compiling
             write_wire(arguments.data, Path(folder, "warm.jsonl"), 0, 25_000)
