@@ -33,6 +33,8 @@ class Identities:
         """Entries whose text must leave the store, each with the kind that it becomes."""
         self.retired: list[int] = []
         """Sentences that an edit or a delete has taken out of their groups."""
+        self.edits: list[int] = []
+        """The edits themselves, whose groups go by the same ids as those that they close."""
 
     def resolve(
         self, first: int, kinds: Sequence[int], ids: Sequence[str], marks: Sequence[int]
@@ -101,14 +103,15 @@ class Identities:
         history = self._history(id, number)
         original = self._original(history, number)
         if original is None and not deleted and history.deletion < floor:
-            if not mark & UNNAMED:
+            if history.current and not mark & UNNAMED:
+                self.edits.append(number)
                 self._retire(history, number)
             self._add_version(history, number)
             return None
         self.erased[number] = ERASED if original is None else original
         original = number if original is None else original
         history.by_origin[self._origin(number)] = original
-        window.texts[slot] = None
+        window.texts.blank(slot)
         window.facts["life"][slot] = 0
         return original
 

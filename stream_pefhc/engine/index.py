@@ -4,7 +4,7 @@ import numpy as np
 
 from stream_pefhc.clustering.hierarchy import Hierarchy
 from stream_pefhc.engine.keys import Keying, insert
-from stream_pefhc.engine.postings import BUCKET, KEYS_USED, POOL_USED, Postings, pack
+from stream_pefhc.engine.postings import KEYS_USED, no_postings, repacked
 from stream_pefhc.engine.routes import Clusters, Corpus, offer_candidates
 from stream_pefhc.engine.search import Effort, Scratch
 from stream_pefhc.engine.window import Window, reserve
@@ -15,11 +15,6 @@ from stream_pefhc.text.sentences import Array
 
 _BY_WORDS = Effort(postings=2000, kept=32, share=0.34)
 _BY_CLUSTER = Effort(postings=150, kept=4, share=0.5)
-
-
-def _postings(keys: int, pool: int) -> Postings:
-    table = np.zeros(5 * keys // 2 + 4096, BUCKET)
-    return Postings(table, np.zeros(pool + 4096, np.int32), np.zeros(2, np.int64))
 
 
 def _trees(lexicon: Lexicon) -> Array:
@@ -44,7 +39,7 @@ class Index:
             float(settings.window),
             settings.window_size,
         )
-        self._postings = _postings(0, 0)
+        self._postings = no_postings()
         self._scratch = Scratch.make(_BY_WORDS)
         tops = self._tops(Hierarchy.empty())
         self._clusters = Clusters(tops, tops, lexicon.taxonomy, float(settings.cluster_threshold))
@@ -74,9 +69,7 @@ class Index:
                 reserve(pool, len(pool) + 1)
 
     def drop(self, count: int) -> None:
-        old = self._postings
-        self._postings = _postings(int(old.used[KEYS_USED]), int(old.used[POOL_USED]))
-        pack(old, self._postings, count)
+        self._postings = repacked(self._postings, count)
 
     def candidates(self, slots: Array, hierarchy: Hierarchy | None = None) -> Array:
         """Rows of later slot, earlier slot and route.

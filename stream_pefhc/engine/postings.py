@@ -76,19 +76,38 @@ def post(postings: Postings, key: np.uint64, slot: int) -> bool:
 
 
 @inner
-def pack(old: Postings, new: Postings, dropped: int) -> None:
-    """Copy into an empty index, without the first `dropped` slots and renumbered to match."""
-    for at in range(len(old.table)):
-        source = old.table[at]
+def pack(postings: Postings, buckets: Array, dropped: int) -> None:
+    """Move buckets, given in the order of the pool, into an empty table, closing the pool's gaps.
+
+    The first `dropped` slots are left out and the rest are renumbered to match.
+    """
+    table, pool, used = postings
+    used[KEYS_USED] = used[POOL_USED] = 0
+    for source in buckets:
         stop = source["start"] + source["size"]
-        start = first_from(old.pool, source["start"], stop, dropped)
+        start = first_from(pool, source["start"], stop, dropped)
         if start < stop:
-            bucket = new.table[bucket_of(new.table, source["key"])]
-            end, room = new.used[POOL_USED], 1
+            bucket = table[bucket_of(table, source["key"])]
+            end, room = used[POOL_USED], 1
             bucket["key"], bucket["start"], bucket["size"] = source["key"], end, stop - start
             for position in range(start, stop):
-                new.pool[end + position - start] = old.pool[position] - dropped
+                pool[end + position - start] = pool[position] - dropped
             while room < stop - start:
                 room *= 2
-            new.used[POOL_USED] += room
-            new.used[KEYS_USED] += 1
+            used[POOL_USED] += room
+            used[KEYS_USED] += 1
+
+
+def repacked(postings: Postings, dropped: int = 0) -> Postings:
+    """With room for more keys. The old index is used up, so that its pool is not copied."""
+    table, pool, used = postings
+    taken = np.flatnonzero(table["size"])
+    buckets = table[taken[np.argsort(table["start"][taken])]]
+    table.resize(0, refcheck=False)
+    packed = Postings(np.zeros(9 * len(buckets) // 4 + 4096, BUCKET), pool, used)
+    pack(packed, buckets, dropped)
+    return packed
+
+
+def no_postings() -> Postings:
+    return Postings(np.zeros(4096, BUCKET), np.zeros(4096, np.int32), np.zeros(2, np.int64))

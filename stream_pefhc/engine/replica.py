@@ -49,7 +49,7 @@ class Replica:
 
     def apply(self, entries: Sequence[Entry]) -> dict[int, int]:
         """Take in the next entries of the log, and give those that repeat an earlier one."""
-        window, start = self.window, len(self.window)
+        window, start, first = self.window, len(self.window), self.window.stop
         columns = zip(*entries, strict=True)
         kinds, ids, marks, texts, times, sources, offsets, received, appended = columns
         kind = np.array(kinds)
@@ -58,8 +58,9 @@ class Replica:
         window.extend(ids, texts, facts)
         roles = np.where(kind == SENTENCE, SENDS, np.where(kind == EXPECTED, ANNOUNCES, SILENT))
         self.clock.advance(window.facts, start, roles, np.array(appended, np.float64))
-        repeats = self._identities.resolve(window.base + start, kinds, ids, marks)
-        window.set_words(start, self._analyser.analyse([t or "" for t in window.texts[start:]]))
+        repeats = self._identities.resolve(first, kinds, ids, marks)
+        fresh = ["" if n in repeats else text or "" for n, text in enumerate(texts, first)]
+        window.set_words(start, self._analyser.analyse(fresh))
         self.index.add(start)
         return repeats
 
@@ -95,7 +96,8 @@ class Replica:
 
     def erase(self) -> None:
         """Remove deleted texts and second copies, first from the store and then from here."""
-        window, erased, retired = self.window, self._identities.erased, self._identities.retired
+        window, identities = self.window, self._identities
+        erased, retired = identities.erased, identities.retired
         if not (erased or retired):
             return
         entries: dict[int, Entry] = {}
@@ -104,11 +106,12 @@ class Replica:
             origin = int(facts["source"]), int(facts["offset"])
             entries[number] = (kind, window.ids[number - window.base], 0, None, None, *origin, 0, 0)
         deleted = [number for number, kind in erased.items() if kind == ERASED]
-        self._store.erase(entries, self.verb_labels(deleted + retired), retired)
+        self._store.erase(entries, self.verb_labels(deleted + retired), retired + identities.edits)
         for number in deleted:
             window.blank(number - window.base)
         erased.clear()
         retired.clear()
+        identities.edits.clear()
 
     def compact(self) -> None:
         """Drop what the store has dropped, once that is enough to be worth a pass over the rest."""

@@ -1,5 +1,7 @@
 """The entries that an engine holds, as arrays that grow at one end and are cut at the other."""
 
+import itertools
+from array import array
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,13 +21,41 @@ def _shift(array: Array, start: int, stop: int) -> None:
     raw[: (stop - start) * width] = raw[start * width : stop * width]
 
 
+class Texts:
+    """A list of texts, some missing, in half the memory that strings take. No text has a NUL."""
+
+    def __init__(self) -> None:
+        self._bytes = bytearray()
+        self._starts = array("q", [0])
+
+    def __getitem__(self, slot: int) -> str | None:
+        text = self._bytes[self._starts[slot] : self._starts[slot + 1]]
+        return text.decode() if text and text[0] else None
+
+    def extend(self, texts: Sequence[str | None]) -> None:
+        encoded = [text.encode() if text else b"" for text in texts]
+        self._starts.extend(itertools.accumulate(map(len, encoded), initial=self._starts.pop()))
+        self._bytes += b"".join(encoded)
+
+    def blank(self, slot: int) -> None:
+        start, stop = self._starts[slot : slot + 2]
+        self._bytes[start:stop] = bytes(stop - start)
+
+    def truncate(self, size: int) -> None:
+        del self._bytes[self._starts[size] :], self._starts[size + 1 :]
+
+    def drop(self, count: int) -> None:
+        del self._bytes[: self._starts[count]], self._starts[:count]
+        np.frombuffer(self._starts, np.int64)[:] -= self._starts[0]
+
+
 class Window:
     """Entry number `base + slot` is at `slot` in each array and list."""
 
     def __init__(self, base: int) -> None:
         self.base = base
         self.ids: list[str] = []
-        self.texts: list[str | None] = []
+        self.texts = Texts()
         self.facts = np.zeros(1, FACTS)
         self.sentences = Sentences(
             np.zeros(1, TOKEN), np.zeros(1, np.int64), np.zeros(1, np.uint64)
@@ -43,7 +73,7 @@ class Window:
         reserve(self.facts, start + len(ids))
         self.facts[start : start + len(ids)] = facts
         self.ids += ids
-        self.texts += texts
+        self.texts.extend(texts)
 
     def set_words(self, start: int, analysed: Sentences) -> None:
         """Give the entries from slot `start` on their analysis."""
@@ -62,12 +92,13 @@ class Window:
 
     def blank(self, slot: int) -> None:
         """Remove the text, and the letters of it that its tokens hold."""
-        self.texts[slot] = None
+        self.texts.blank(slot)
         self.facts["life"][slot] = 0
         self.tokens(slot).view(np.uint8)[:] = 0
 
     def truncate(self, size: int) -> None:
-        del self.ids[size:], self.texts[size:]
+        del self.ids[size:]
+        self.texts.truncate(size)
 
     def drop(self, count: int) -> None:
         tokens, starts, keys = self.sentences
@@ -78,5 +109,6 @@ class Window:
         starts[: size - count + 1] -= first
         _shift(keys, count, size)
         _shift(self.facts, count, size)
-        del self.ids[:count], self.texts[:count]
+        del self.ids[:count]
+        self.texts.drop(count)
         self.base += count

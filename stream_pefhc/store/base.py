@@ -7,6 +7,8 @@ engine's window is a function of the log, so engines that share a store agree.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
+import orjson
+
 SENTENCE, DELETION, ERASED, EXPECTED = -1, -2, -3, -4
 NO_SOURCE = -1
 UNNAMED, PART = 1, 2
@@ -33,6 +35,14 @@ class Decision(NamedTuple):
     group_id: str | None = None
     duplicate_of: str | None = None
     score: float | None = None
+
+    def packed(self) -> str:
+        return "[]" if self == ALONE else orjson.dumps(tuple(self)).decode()
+
+    @classmethod
+    def unpack(cls, packed: str | bytes) -> "Decision":
+        fields = orjson.loads(packed)
+        return cls(tuple(map(tuple, fields[0])), *fields[1:]) if fields else ALONE
 
 
 ALONE = Decision()
@@ -61,8 +71,8 @@ class Outbox(NamedTuple):
     """What has yet to be published. Groups are lists of members by representative."""
 
     links: list[Link]
-    changed: dict[int, list[int]]
-    closing: dict[int, list[int]]
+    changed: dict[int, Sequence[int]]
+    closing: dict[int, Sequence[int]]
 
 
 class DivergedError(Exception):
@@ -106,9 +116,12 @@ class Store(Protocol):
     def mark_sent(self, numbers: Sequence[int]) -> None: ...
 
     def erase(
-        self, entries: Mapping[int, Entry], verbs: Mapping[int, Sequence[str]], left: Iterable[int]
+        self,
+        entries: Mapping[int, Entry],
+        verbs: Mapping[int, Sequence[str]],
+        touched: Iterable[int],
     ) -> None:
-        """Overwrite entries, take sentences out of verb clusters, and note who left a group."""
+        """Overwrite entries, take sentences out of verb clusters, and mark groups changed."""
 
     def chain(self, links: Sequence[tuple[int, int]]) -> None:
         """Merge each two groups, named by representative, under the earlier one."""
@@ -127,7 +140,7 @@ class Store(Protocol):
     def outbox(self, floor: int, changed: bool) -> Outbox:
         """Groups under `floor` are closing. Changed groups are left waiting unless asked for."""
 
-    def groups(self) -> dict[int, list[int]]: ...
+    def groups(self) -> dict[int, Sequence[int]]: ...
 
     def confirm(self) -> None:
         """The last outbox is out: empty it, drop what is under its floor, and free the lease."""

@@ -1,5 +1,6 @@
 """The store of an engine that runs alone."""
 
+from array import array
 from collections.abc import Iterable, Mapping, Sequence
 
 from stream_pefhc.store.base import Commit, Decision, Entry, Link, Outbox, Regrouped
@@ -15,11 +16,11 @@ class MemoryStore:
 
     def open(self) -> None:
         self.head = self.floor = self.regroupings = 0
-        self._decisions: list[Decision | None] = []
+        self._decisions: list[str | None] = []
         self._first = 0
         self._holds: dict[tuple[int, int], int] = {}
         self._unsent: set[int] = set()
-        self._members: dict[int, list[int]] = {}
+        self._members: dict[int, array[int]] = {}
         self._parents: dict[int, int] = {}
         self._changed: set[int] = set()
         self._links: list[Link] = []
@@ -51,11 +52,13 @@ class MemoryStore:
 
     def decisions(self, numbers: Sequence[int]) -> dict[int, Decision]:
         held = ((n, self._decisions[n - self._first]) for n in numbers if n >= self.floor)
-        return {number: decision for number, decision in held if decision is not None}
+        return {number: Decision.unpack(packed) for number, packed in held if packed}
 
     def commit(self, commit: Commit) -> dict[int, Decision]:
         for number, decision in commit.decisions.items():
-            self._decisions[number - self._first] = decision
+            if number < self.floor:
+                continue
+            self._decisions[number - self._first] = decision.packed()
             if decision.group is not None:
                 self._join(self._root(decision.group), [number])
             elif commit.lone_groups:
@@ -69,9 +72,12 @@ class MemoryStore:
         self._unsent.difference_update(numbers)
 
     def erase(
-        self, entries: Mapping[int, Entry], verbs: Mapping[int, Sequence[str]], left: Iterable[int]
+        self,
+        entries: Mapping[int, Entry],
+        verbs: Mapping[int, Sequence[str]],
+        touched: Iterable[int],
     ) -> None:
-        for number, decision in self.decisions(list(left)).items():
+        for number, decision in self.decisions(list(touched)).items():
             group = self._root(number if decision.group is None else decision.group)
             if group in self._members:
                 self._changed.add(group)
@@ -83,7 +89,7 @@ class MemoryStore:
                 self._parents[merged] = kept
                 self._join(kept, [merged, *self._members.get(merged, ())])
                 if merged in self._members:
-                    self._members[merged] = []
+                    self._members[merged] = array("q")
                     self._changed.add(merged)
 
     def roots(self, groups: Sequence[int]) -> list[int]:
@@ -110,7 +116,7 @@ class MemoryStore:
             {group: self._members[group] for group in closing},
         )
 
-    def groups(self) -> dict[int, list[int]]:
+    def groups(self) -> dict[int, Sequence[int]]:
         return dict(self._members)
 
     def confirm(self) -> None:
@@ -140,5 +146,5 @@ class MemoryStore:
 
     def _join(self, group: int, members: list[int]) -> None:
         if group >= self.floor:
-            self._members.setdefault(group, []).extend(members)
+            self._members.setdefault(group, array("q")).extend(members)
             self._changed.add(group)

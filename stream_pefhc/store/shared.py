@@ -9,7 +9,6 @@ import orjson
 
 from stream_pefhc.errors import StateError
 from stream_pefhc.store.base import (
-    ALONE,
     Commit,
     Decision,
     DivergedError,
@@ -91,7 +90,7 @@ class RedisStore:
 
     def reshape(self, shape: Mapping[str, Any]) -> None:
         """Keep the log, decisions and groups under another shape; verb clusters start empty."""
-        self._call("reshape", {"epoch": secrets.token_hex(8), "shape": _json(shape)})
+        self._call("reshape", {"epoch": secrets.token_hex(8)}, orjson.dumps(shape))
         self.shape = dict(shape)
 
     def assign(self, verbs: Mapping[int, Sequence[str]]) -> None:
@@ -125,20 +124,22 @@ class RedisStore:
 
     def decisions(self, numbers: Sequence[int]) -> dict[int, Decision]:
         stored = self._call("decisions", numbers) if numbers else []
-        return {n: _decision(value) for n, value in zip(numbers, stored, strict=True) if value}
+        return {
+            n: Decision.unpack(value) for n, value in zip(numbers, stored, strict=True) if value
+        }
 
     def commit(self, commit: Commit) -> dict[int, Decision]:
         rows = [
             (
                 number,
-                "[]" if decision == ALONE else _json(tuple(decision)),
+                decision.packed(),
                 -1 if decision.group is None else decision.group,
                 commit.verbs.get(number, ()),
             )
             for number, decision in commit.decisions.items()
         ]
         argument = {"rows": rows, "lone_groups": commit.lone_groups}
-        return {number: _decision(value) for number, value in self._call("commit", argument)}
+        return {number: Decision.unpack(value) for number, value in self._call("commit", argument)}
 
     def unsent(self, numbers: Sequence[int]) -> set[int]:
         return set(self._call("unsent", numbers)) if numbers else set()
@@ -147,9 +148,16 @@ class RedisStore:
         self._call("mark_sent", numbers)
 
     def erase(
-        self, entries: Mapping[int, Entry], verbs: Mapping[int, Sequence[str]], left: Iterable[int]
+        self,
+        entries: Mapping[int, Entry],
+        verbs: Mapping[int, Sequence[str]],
+        touched: Iterable[int],
     ) -> None:
-        argument = {"numbers": list(entries), "verbs": list(verbs.items()), "left": list(left)}
+        argument = {
+            "numbers": list(entries),
+            "verbs": list(verbs.items()),
+            "touched": list(touched),
+        }
         self._call("erase", argument, *map(orjson.dumps, entries.values()))
 
     def chain(self, links: Sequence[tuple[int, int]]) -> None:
@@ -185,7 +193,7 @@ class RedisStore:
         }
         return outbox
 
-    def groups(self) -> dict[int, list[int]]:
+    def groups(self) -> dict[int, Sequence[int]]:
         return _members(self._call("groups", 0))
 
     def confirm(self) -> None:
@@ -219,14 +227,5 @@ class RedisStore:
             )
 
 
-def _json(value: object) -> str:
-    return orjson.dumps(value).decode()
-
-
-def _decision(stored: bytes) -> Decision:
-    fields = orjson.loads(stored)
-    return Decision(tuple(map(tuple, fields[0])), *fields[1:]) if fields else ALONE
-
-
-def _members(rows: list[list[bytes]]) -> dict[int, list[int]]:
+def _members(rows: list[list[bytes]]) -> dict[int, Sequence[int]]:
     return {int(group): list(map(int, members.split())) for group, members in rows}

@@ -185,7 +185,7 @@ function operations.erase()
   for _, row in ipairs(argument.verbs) do
     for _, label in ipairs(row[2]) do trim_verb(label, row[1], row[1]) end
   end
-  for _, number in ipairs(argument.left) do
+  for _, number in ipairs(argument.touched) do
     local decision = call('HGET', DECISIONS, number)
     if decision then
       local group = cjson.decode(decision)[2]
@@ -285,7 +285,7 @@ function operations.reshape()
   end
   call('UNLINK', VERBS)
   call('HDEL', HIERARCHY, 'hierarchy', 'summary')
-  call('HSET', META, 'epoch', argument.epoch, 'shape', argument.shape)
+  call('HSET', META, 'epoch', argument.epoch, 'shape', ARGV[4])
 end
 
 function operations.assign()

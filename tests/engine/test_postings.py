@@ -4,11 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stream_pefhc.engine.postings import BUCKET, Postings, bucket_of, first_from, pack, post
-
-
-def empty():
-    return Postings(np.zeros(64, BUCKET), np.zeros(4096, np.int32), np.zeros(2, np.int64))
+from stream_pefhc.engine.postings import bucket_of, first_from, no_postings, post, repacked
 
 
 def listed(postings, key):
@@ -21,13 +17,13 @@ def listed(postings, key):
     st.integers(0, 300),
 )
 def test_the_index_holds_what_a_dictionary_would(keys, dropped):
-    postings, packed, expected = empty(), empty(), defaultdict(list)
+    postings, expected = no_postings(), defaultdict(list)
     for slot, key in enumerate(keys):
         assert post(postings, np.uint64(key), slot) and post(postings, np.uint64(key), slot)
         expected[key].append(slot)
-    pack(postings, packed, dropped)
+    assert {key: listed(postings, key) for key in expected} == expected
+    packed = repacked(postings, dropped)
     for key, slots in expected.items():
-        assert listed(postings, key) == slots
         assert listed(packed, key) == [slot - dropped for slot in slots if slot >= dropped]
 
 

@@ -261,3 +261,12 @@ def test_a_malformed_url_is_not_echoed(url):
     with pytest.raises(SettingsError) as caught:
         RedisStore(url, "pefhc", {})
     assert "hunter2" not in str(caught.value)
+
+
+def test_a_restart_does_not_put_a_closed_group_over_the_edit_that_took_its_id(settings):
+    texts = [("a", OTHER), ("b", OTHER), ("a", STORY), ("c", STORY)]
+    verdicts(open_engine(settings, True), *(Record(*each) for each in texts))
+    for _ in range(2):
+        engine = open_engine(settings, True)
+        assert engine.upkeep().groups[-1]["representative"]["text"] == STORY
+        engine.confirm()

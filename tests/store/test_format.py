@@ -1,0 +1,50 @@
+"""State stored by a release must open in every later one. Never regenerate the fixture."""
+
+import json
+from pathlib import Path
+
+import pytest
+import redis
+
+from stream_pefhc.engine.opening import adopt, open_engine
+from stream_pefhc.records.items import Deletion, Origin, Record
+from stream_pefhc.settings import Settings
+from tests.feeds import OTHER, REWORDED, START
+
+STATE = json.loads((Path(__file__).parents[1] / "fixtures/state-v1.json").read_text())
+
+
+@pytest.fixture
+def restored(redis_url, namespace):
+    client = redis.Redis.from_url(redis_url, encoding="latin-1")
+    for name, stored in STATE.items():
+        key = f"{namespace}:{name}"
+        match stored:
+            case {"hash": fields}:
+                client.hset(key, mapping=fields)
+            case {"zset": members}:
+                client.zadd(key, members)
+            case {"string": value}:
+                client.set(key, value)
+    return Settings(redis_url=redis_url, namespace=namespace)
+
+
+def test_a_version_1_state_is_read_as_it_is(restored):
+    engine = open_engine(restored, True, follow=True)
+    assert engine.figures()["last_regrouping"]["number"] == 1
+    assert [(group["group"], group["size"]) for group in engine.groups()] == [("a", 2)]
+
+
+def test_a_version_1_state_goes_on_whole_under_this_language_data(restored):
+    assert adopt(restored) == 5
+    engine = open_engine(restored, True)
+    (replayed,) = engine.process(
+        [Record("b", REWORDED, START + 60)], [Origin(0, 1, START)]
+    ).verdicts
+    assert replayed["score"] == json.loads(STATE["decisions"]["hash"]["2"])[-1]
+    events = engine.process(
+        [Record("c", OTHER, START), Record("deleted", "Back again", START), Deletion("story")]
+    )
+    assert [verdict["duplicate_of"] for verdict in events.verdicts] == ["edited"]
+    assert [rejected["id"] for rejected in events.rejected] == ["deleted"]
+    assert engine.figures()["window_size"] == 5
