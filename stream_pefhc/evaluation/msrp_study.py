@@ -12,7 +12,7 @@ from stream_pefhc.evaluation.clusterings import extract
 from stream_pefhc.evaluation.measures import relative_recall, share
 from stream_pefhc.evaluation.published import System
 from stream_pefhc.evaluation.report import SIDE_BY_SIDE, Table, cell
-from stream_pefhc.evaluation.study import DEFAULT, Study
+from stream_pefhc.evaluation.study import BALANCED, DEFAULT, LEXICAL_ONLY, Study
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
@@ -42,6 +42,7 @@ class MsrpStudy:
             [str(system), cell(true, false, form=","), counts(system), counts(DEFAULT)]
             for system, (true, false, _) in published.MSRP.items()
         ]
+        rows.append([BALANCED, "", "", counts(BALANCED)])
         return Table(
             "Table 4.1: MSRP's known pairs retrieved, true / false",
             ("System", *SIDE_BY_SIDE),
@@ -54,20 +55,18 @@ class MsrpStudy:
         def both(system: System) -> str:
             return cell(self._precision(system), self._precision(system, test_only=True))
 
-        model, pairs = self._study.msrp_model, self._pairs
-        scores = Recogniser(model).score_texts(Analyser(), pairs.texts_a, pairs.texts_b)
-        accuracy = ((scores >= model.threshold) == self._labels)[self._test].mean()
         rows = [
             [str(system), cell(printed), both(system), both(DEFAULT)]
             for system, (_, _, printed) in published.MSRP.items()
         ]
+        rows += [[LEXICAL_ONLY, "", both(LEXICAL_ONLY), ""], [BALANCED, "", "", both(BALANCED)]]
         return Table(
             "Table 4.2: precision on MSRP, % of all known pairs / of the test pairs",
             ("System", *SIDE_BY_SIDE),
             rows,
             "The paper counts all known pairs, those that the recogniser was fitted on included. "
-            f"Our recogniser keeps {len(model.features)} features and is right on {accuracy:.1%} "
-            "of the test pairs (paper: 57 and 77%).",
+            f"On the test pairs our recogniser's accuracy is {self._accuracy(published.RIGOROUS)}, "
+            f"and {self._accuracy(LEXICAL_ONLY)} with lexical features alone (paper: 77%).",
         )
 
     def recall_table(self) -> Table:
@@ -100,6 +99,11 @@ class MsrpStudy:
             )
             for name, system in published.CHARTED.items()
         }
+
+    def _accuracy(self, system: System) -> str:
+        judge, pairs = Recogniser.load(self._study.settings(system).model), self._pairs
+        judged = judge.score_texts(Analyser(), pairs.texts_a, pairs.texts_b) >= judge.threshold
+        return f"{(judged == self._labels)[self._test].mean():.1%}"
 
     def _precision(self, system: System, test_only: bool = False) -> float:
         declared = self._declared(system) & (self._test | (not test_only))

@@ -6,17 +6,25 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from tqdm import tqdm
 
 from stream_pefhc.errors import InputError
 from stream_pefhc.evaluation import corpora
 from stream_pefhc.evaluation.pairs import LabelledPairs, read_pairs
-from stream_pefhc.evaluation.published import Variant
-from stream_pefhc.recognition.model import Model
-from stream_pefhc.recognition.training import Recipe, train
+from stream_pefhc.evaluation.published import RIGOROUS, System, Variant
+from stream_pefhc.recognition.features import LEXICAL
+from stream_pefhc.recognition.training import Fitted, Recipe, train
 from stream_pefhc.settings import Settings
 
 DEFAULT = "Default method"
+BALANCED = "Default method, at best accuracy"
+SHIPPED = "Default method, shipped recogniser"
+LEXICAL_ONLY = f"{RIGOROUS}, lexical features"
+
+DEFAULT_RECALL = 0.85
+"""The default method puts precision first: it takes the highest threshold that still accepts this
+share of the training paraphrases, in held-out folds."""
 
 
 class Study:
@@ -34,33 +42,43 @@ class Study:
             raise corpora.refusal(pairs.rejected[0])
         return pairs
 
-    def fit(self, corpus: str, recipe: Recipe) -> Model:
+    def fit(self, corpus: str, recipe: Recipe) -> Fitted:
         pairs = self.pairs(corpus)
         self.announce(f"fitting {recipe.classifier} on {len(pairs.labels):,} {corpus} pairs")
         recipe = dataclasses.replace(recipe, seed=self.seed, progress=sys.stderr.isatty())
         try:
-            return train(pairs.texts_a, pairs.texts_b, pairs.labels, recipe).model
+            return train(pairs.texts_a, pairs.texts_b, pairs.labels, recipe)
         except InputError as error:
             raise InputError(f"{self.paths([corpus])[corpus]}: {error}") from None
 
-    @cached_property
-    def msrp_model(self) -> Model:
-        return self.fit("msrp-train", Recipe(genetic=True))
-
-    @cached_property
-    def default(self) -> Settings:
-        """The product's settings, with the MSRP recogniser."""
-        path = self._scratch / "msrp.json"
-        self.msrp_model.save(path)
-        return Settings(model=str(path))
-
-    def settings(self, system: Variant | str) -> Settings:
+    def settings(self, system: System) -> Settings:
         """A variant clusters the whole corpus once, and takes all its candidates from that."""
+        if system == SHIPPED:
+            return Settings()
+        if system == LEXICAL_ONLY:
+            return dataclasses.replace(self.settings(RIGOROUS), model=self._lexical_model)
+        model, cautious = self._msrp_model
         if not isinstance(system, Variant):
-            return self.default
-        return dataclasses.replace(
-            self.default, method="paper", routes="regroup", regroup_every=10**12, **system._asdict()
+            return Settings(model=model, threshold=cautious if system == DEFAULT else None)
+        return Settings(
+            model=model, method="paper", routes="regroup", regroup_every=10**12, **system._asdict()
         )
+
+    @cached_property
+    def _msrp_model(self) -> tuple[str, float]:
+        """Its file, with the threshold of best accuracy, and the default method's threshold."""
+        fitted = self.fit("msrp-train", Recipe(genetic=True))
+        paraphrases = fitted.held_out[np.array(self.pairs("msrp-train").labels)]
+        return self._save(fitted, "msrp"), float(np.quantile(paraphrases, 1 - DEFAULT_RECALL))
+
+    @cached_property
+    def _lexical_model(self) -> str:
+        return self._save(self.fit("msrp-train", Recipe(features=tuple(LEXICAL))), "lexical")
+
+    def _save(self, fitted: Fitted, name: str) -> str:
+        path = self._scratch / f"{name}.json"
+        fitted.model.save(path)
+        return str(path)
 
     @staticmethod
     def announce(step: str) -> None:

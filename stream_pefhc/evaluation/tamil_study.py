@@ -81,7 +81,9 @@ class TamilStudy:
                 Recipe(classifier=classifier, features=TAMIL_PAPER),
                 Recipe(classifier=classifier, genetic=True),
             )
-            judges = [Recogniser(self._study.fit("tamil-train", recipe)) for recipe in recipes]
+            judges = [
+                Recogniser(self._study.fit("tamil-train", recipe).model) for recipe in recipes
+            ]
             self._judged[classifier] = [
                 (
                     each.score_texts(Analyser(), test.texts_a, test.texts_b) >= each.threshold

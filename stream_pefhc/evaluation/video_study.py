@@ -14,7 +14,7 @@ from stream_pefhc.evaluation.corpora import GroupedTexts
 from stream_pefhc.evaluation.measures import clustering_measures, partition_coefficient
 from stream_pefhc.evaluation.published import Clusterings, System, Variant
 from stream_pefhc.evaluation.report import SIDE_BY_SIDE, Table, cell
-from stream_pefhc.evaluation.study import DEFAULT, Study
+from stream_pefhc.evaluation.study import BALANCED, DEFAULT, SHIPPED, Study
 from stream_pefhc.text.analysis import Analyser
 
 CLIPS = 143
@@ -49,13 +49,14 @@ class VideoStudy:
             return self._cell(system, "entropy", "purity", "v_measure")
 
         def pairs(system: System) -> str:
-            return self._cell(system, "pair_precision", "pair_recall")
+            groups = self._measures(system)["groups"]
+            return f"{self._cell(system, 'pair_precision', 'pair_recall')} ({groups:,})"
 
         rows = [
             [str(system), cell(*figures), three(system), three(DEFAULT), pairs(system)]
             for system, figures in printed.items()
         ]
-        rows += [[system, "", "", "", pairs(system)] for system in [DEFAULT]]
+        rows += [[s, "", "", three(s), pairs(s)] for s in (DEFAULT, BALANCED, SHIPPED)]
         rows += [[_ALONE, "", three(_ALONE), "", pairs(_ALONE)]]
         note = f"{len(self._texts):,} sentences of {len(set(self._clips)):,} clips."
         if partitions:
@@ -63,7 +64,7 @@ class VideoStudy:
             note += f" Partition coefficient, ours (the paper's): {'; '.join(ours)}."
         return Table(
             f"Table {number}: {self._name}, entropy / purity / V-measure in %",
-            ("System", *SIDE_BY_SIDE, "Pair precision / recall"),
+            ("System", *SIDE_BY_SIDE, "Pair precision / recall (groups)"),
             rows,
             note,
         )
@@ -101,4 +102,5 @@ class VideoStudy:
                 clusters = extract(self._texts, self._study.settings(system)).groups
             measures = clustering_measures(self._clips, clusters)
             self._measured[system] = {name: 100 * value for name, value in measures.items()}
+            self._measured[system]["groups"] = len(np.unique(clusters))
         return self._measured[system]
