@@ -25,7 +25,9 @@ def corpora(tmp_path):
     for part, scenes in (("train", SCENES[:16]), ("test", SCENES[16:])):
         rows = [f"{label}\t7\t8\t{a}\t{b}\r\n" for label, a, b in pairs(scenes)]
         header = "\ufeffQuality\t#1 ID\t#2 ID\t#1 String\t#2 String\r\n"
-        (tmp_path / f"msrp/msr_paraphrase_{part}.txt").write_bytes("".join([header, *rows]).encode())
+        (tmp_path / f"msrp/msr_paraphrase_{part}.txt").write_bytes(
+            "".join([header, *rows]).encode()
+        )
         rows = [f"{label}\t{a}\t{b}\n" for label, a, b in pairs(scenes)]
         (tmp_path / f"tamil.{part}.tsv").write_text("".join(["label\ttext_a\ttext_b\n", *rows]))
     rows = [

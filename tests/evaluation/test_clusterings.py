@@ -21,7 +21,9 @@ def test_a_users_groups_are_scored():
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
 def test_each_variant_of_the_paper_finds_a_pair(variant):
-    found = extract(TEXTS, Settings(method="paper", routes="regroup", **variant._asdict()), pairs=True)
+    found = extract(
+        TEXTS, Settings(method="paper", routes="regroup", **variant._asdict()), pairs=True
+    )
     assert found.pairs == {(2, 0)}
     assert found.groups.tolist() == [0, 1, 0]
 
