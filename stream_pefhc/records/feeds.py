@@ -1,9 +1,18 @@
-"""RSS and Atom, through feedparser."""
+"""RSS and Atom, through feedparser.
+
+Some markup takes feedparser a time that grows with the square of its size, inside regular
+expressions that nothing can interrupt. So all but small feeds are read in a process of their own,
+with a cap on its CPU time.
+"""
 
 import calendar
 import io
+import os
 import re
+import sys
 from typing import Any
+
+import orjson
 
 from stream_pefhc.errors import InputError
 from stream_pefhc.records.sources import from_html
@@ -13,10 +22,51 @@ LOOKS_LIKE_XML = re.compile(
     r"\s*<(?:\?xml|!--|!doctype\s|(?:rss|feed|rdf:RDF|atom:feed|html)[\s>])", re.IGNORECASE
 )
 _END = re.compile(rb"</(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>", re.IGNORECASE)
+_SMALL = 2**14
+_CPU_SECONDS, _BYTES_A_CPU_SECOND = 3, 2**19
+
+Feed = tuple[list[dict[str, Any]], bool]
+"""The entries, each with `id`, `title` and `time` among its fields, and whether it is whole."""
 
 
-def read_feed(data: bytes) -> tuple[list[dict[str, Any]], bool]:
-    """The entries, each with `id`, `title` and `time` among its fields, and whether it is whole."""
+def read_feed(data: bytes) -> Feed:
+    if len(data) <= _SMALL:
+        return _parse(data)
+    import subprocess
+
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", __name__],
+            input=data,
+            capture_output=True,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # a signal to our group must not turn into a rejection
+        )
+    except OSError as error:
+        raise InputError(f"the feed's reader could not be started ({error})") from None
+    if done.returncode:
+        raise InputError("the feed takes too much time or memory to read; its markup is not usual")
+    answer = orjson.loads(done.stdout)
+    if isinstance(answer, str):
+        raise InputError(answer)
+    return answer[0], answer[1]
+
+
+def _serve() -> None:
+    data = sys.stdin.buffer.read()
+    if sys.platform != "win32":
+        import resource
+
+        seconds = _CPU_SECONDS + len(data) // _BYTES_A_CPU_SECOND
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    try:
+        answer = orjson.dumps(_parse(data))
+    except (InputError, orjson.JSONEncodeError) as error:
+        answer = orjson.dumps(str(error))
+    sys.stdout.buffer.write(answer)
+
+
+def _parse(data: bytes) -> Feed:
     import feedparser
 
     try:
@@ -46,3 +96,7 @@ def _fields(parsed: Any) -> dict[str, Any]:
     written = entry.get("published") or entry.get("updated")
     fields["time"] = format_time(calendar.timegm(moment)) if moment else written
     return fields
+
+
+if __name__ == "__main__":
+    _serve()

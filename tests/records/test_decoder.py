@@ -153,6 +153,10 @@ def test_rss_entries_are_named_by_guid_or_link():
     ]
 
 
+def test_a_large_feed_reads_as_a_small_one_does():
+    assert read(RSS.replace(b"<channel>", b"<channel>" + b"<!-- -->" * 5000)) == read(RSS)
+
+
 def test_a_feed_that_is_cut_short_says_so_after_its_whole_entries():
     *entries, last = decode(RSS[: RSS.index(b"<item><title>Profit")])
     assert [entry.id for entry in entries] == ["g1"]

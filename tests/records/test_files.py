@@ -9,7 +9,7 @@ import sys
 import zipfile
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from stream_pefhc.errors import InputError
@@ -171,9 +171,10 @@ def test_stray_quotes_in_unquoted_tsv_are_text():
 cells = st.text('ab ,;"\t\né', min_size=1, max_size=8).filter(lambda cell: "a" in cell)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(cells, min_size=1, max_size=5), st.sampled_from(",;\t"), st.integers(1, 40))
 def test_what_csv_writes_is_read_back(monkeypatch, texts, delimiter, chunk):
+    # In TSV, such a cell can look just like two unquoted rows with stray quotes.
+    assume(delimiter != "\t" or not any("\t" in text and "\n" in text for text in texts))
     monkeypatch.setattr(streams, "_CHUNK", chunk)
     writer = csv.writer(table := io.StringIO(), delimiter=delimiter)
     writer.writerows([("id", "text", "tag"), *((n, text, "x") for n, text in enumerate(texts))])

@@ -6,7 +6,7 @@ import sys
 
 import orjson
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_pefhc.errors import InputError
@@ -63,7 +63,6 @@ def assert_sound(items):
             assert orjson.loads(orjson.dumps(item))["place"] == item.place
 
 
-@settings(deadline=None)
 @given(messages, st.none() | st.binary(max_size=4), options)
 def test_any_message_gives_sound_items(value, key, options):
     items = Decoder(options).decode(value, "p", key)
@@ -71,7 +70,6 @@ def test_any_message_gives_sound_items(value, key, options):
     assert_sound(items)
 
 
-@settings(deadline=None)
 @given(st.sampled_from([b"", b"id,text,date\n", b"text\tid\n", b"[", b"<rss>"]), messages, options)
 def test_any_file_gives_sound_items_or_an_input_error(tmp_path_factory, start, rest, options):
     path = tmp_path_factory.getbasetemp() / "fuzzed"
@@ -140,6 +138,7 @@ ATTACKS = {
     "long line": (lambda: bomb(b'{"text": "', b"x", 20, b'\n{"text": "Gas"}'), ["larger", "Gas"]),
     "open quotes": (lambda: b"id,text\n" + b'",a,"\n' * 50_000 + b'"x\n1,Gas', ["Gas"]),
     "entities": (lambda: LAUGHS, ["declares XML entities"]),
+    "slow feed": (lambda: b"<rss><channel><item><author>%b</author>" % (b"a." * 200_000), ["time"]),
     "open tags": (lambda: b'{"uri": "u", "content": "%b"}' % (b"<a " * 10**6), ["limit"]),
     "deep line": (lambda: b'{"text": "Oil"}\n{"a":' + b"[" * 10**6, ["Oil", "nested deeper"]),
 }
