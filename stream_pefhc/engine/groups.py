@@ -1,7 +1,7 @@
 """A group as a summarizer needs it."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from stream_pefhc.engine.events import Group, Wording
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.records.times import format_time
 from stream_pefhc.store.base import NO_SOURCE
-from stream_pefhc.text.analysis import Analyser
+from stream_pefhc.text.analysis import Analyser, Words
 from stream_pefhc.text.sentences import NAME, NOUN, VERB
 
 _WORDINGS = 5
@@ -18,28 +18,39 @@ _CONSIDERED = 48
 _VERBS, _NOUNS = 3, 8
 
 
-def describe_group(
-    replica: Replica, analyser: Analyser, representative: int, members: Sequence[int], gone: bool
-) -> Group:
-    """Edited and deleted texts are left out. A group that was merged into another is `gone`."""
+def describe_groups(
+    replica: Replica, analyser: Analyser, groups: Mapping[int, Sequence[int]]
+) -> list[Group]:
+    """From each representative's members, itself included. Edited and deleted texts are left out."""
+    described = [_describe(replica, *group) for group in groups.items()]
+    texts = [wording["text"] for group in described for wording in group["wordings"]]
+    (tokens, starts, _), words = analyser.analyse_with_words(texts)
+    tagged = list(zip(tokens["stem"].tolist(), tokens["tag"].tolist(), strict=True))
+    sentences = zip((tagged[a:b] for a, b in pairwise(starts.tolist())), words, strict=True)
+    for group in described:
+        group["verbs"], group["nouns"] = _main_words(islice(sentences, len(group["wordings"])))
+    return described
+
+
+def _describe(replica: Replica, representative: int, members: Sequence[int]) -> Group:
     window = replica.window
-    first = representative - window.base
-    slots = np.array([] if gone else [representative, *sorted(members)], np.int64) - window.base
-    slots = slots[window.facts["life"][slots] == FOREVER]
-    facts = window.facts[slots]
-    times = facts["time"][facts["timed"] | (facts["source"] != NO_SOURCE)]
-    distinct = slots[np.sort(np.unique(window.sentences.keys[slots], return_index=True)[1])]
-    chosen = _most_different(replica, distinct[:: 1 + len(distinct) // _CONSIDERED].tolist())
+    facts, first = window.facts, representative - window.base
+    slots = np.sort(np.array(members, np.int64)) - window.base
+    slots = slots[facts["life"][slots] == FOREVER]
+    times = facts["time"][slots[facts["timed"][slots] | (facts["source"][slots] != NO_SOURCE)]]
+    firsts = dict(
+        zip(window.sentences.keys[slots[::-1]].tolist(), slots[::-1].tolist(), strict=True)
+    )
+    chosen = _most_different(replica, sorted(firsts.values())[:: 1 + len(firsts) // _CONSIDERED])
     wordings = [Wording(id=window.ids[slot], text=window.texts[slot] or "") for slot in chosen]
-    verbs, nouns = _main_words(replica, analyser, chosen)
     return Group(
         group=window.ids[first],
         representative=wordings[0] if wordings else None,
         size=len(slots),
         first_time=format_time(times.min()) if len(times) else None,
         last_time=format_time(times.max()) if len(times) else None,
-        verbs=verbs,
-        nouns=nouns,
+        verbs=[],
+        nouns=[],
         wordings=wordings,
         closed=representative < replica.floor or chosen[:1] != [first],
     )
@@ -61,23 +72,18 @@ def _most_different(replica: Replica, slots: list[int]) -> list[int]:
 
 
 def _main_words(
-    replica: Replica, analyser: Analyser, slots: list[int]
+    sentences: Iterable[tuple[list[tuple[int, int]], Words]],
 ) -> tuple[list[str], list[str]]:
     """The verbs and nouns that most wordings share, each as it was first written."""
-    verbs, nouns = Counter[int](), Counter[int]()
-    spelling: dict[int, str] = {}
-    for slot in slots:
-        tokens, words = (
-            replica.window.tokens(slot),
-            analyser.words(replica.window.texts[slot] or ""),
-        )
-        for stem, tag, word in zip(
-            tokens["stem"].tolist(), tokens["tag"].tolist(), words, strict=True
-        ):
+    verbs: dict[int, list[tuple[Words, int]]] = {}
+    nouns: dict[int, list[tuple[Words, int]]] = {}
+    for tagged, words in sentences:
+        for at, (stem, tag) in enumerate(tagged):
             if stem and tag in (VERB, NOUN, NAME):
-                (verbs if tag == VERB else nouns)[stem] += 1
-                spelling.setdefault(stem, word)
-    return (
-        [spelling[stem] for stem, _ in verbs.most_common(_VERBS)],
-        [spelling[stem] for stem, _ in nouns.most_common(_NOUNS)],
-    )
+                (verbs if tag == VERB else nouns).setdefault(stem, []).append((words, at))
+    return _commonest(verbs, _VERBS), _commonest(nouns, _NOUNS)
+
+
+def _commonest(uses: dict[int, list[tuple[Words, int]]], count: int) -> list[str]:
+    ranked = sorted(uses.values(), key=len, reverse=True)[:count]
+    return [words.phrase(at, at) for (words, at), *_ in ranked]

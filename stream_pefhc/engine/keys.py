@@ -11,7 +11,7 @@ from stream_pefhc.text.sentences import NAME, NOUN, VERB, Array, Sentences
 
 MAX_KEYS = 64
 _MAX_VERBS = 3
-_MAX_STEPS = 64
+_MAX_STEPS = 4096
 _FRESH = 16
 """A repeat's words are indexed again once the last copy is this fraction of the window old."""
 

@@ -5,7 +5,7 @@ from typing import cast
 
 from stream_pefhc.engine.columns import FOREVER
 from stream_pefhc.engine.events import Group, Pair, Route, Verdict
-from stream_pefhc.engine.groups import describe_group
+from stream_pefhc.engine.groups import describe_groups
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.records.items import Record
@@ -76,11 +76,13 @@ class Reporter:
         return self.groups(closing | outbox.changed)
 
     def groups(self, groups: Mapping[int, Sequence[int]]) -> list[Group]:
+        """A group that chaining has merged into another has no members."""
         numbers = sorted(groups)
-        return [
-            describe_group(self._replica, self._analyser, number, groups[number], root != number)
+        members = {
+            number: [number, *groups[number]] if root == number else []
             for number, root in zip(numbers, self._store.roots(numbers), strict=True)
-        ]
+        }
+        return describe_groups(self._replica, self._analyser, members) if members else []
 
     def _stands(self, number: int) -> bool:
         window = self._replica.window

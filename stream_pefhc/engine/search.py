@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.engine.columns import matchable
+from stream_pefhc.engine.columns import matchable, near
 from stream_pefhc.engine.keys import MAX_KEYS, latest_repeat
 from stream_pefhc.engine.postings import Postings, bucket_of, first_from
 from stream_pefhc.text.sentences import Array, Sentences
@@ -14,6 +14,8 @@ from stream_pefhc.text.sentences import Array, Sentences
 _SLOTS = 2**32
 _RESERVE = 24
 """Postings kept for each commoner key, so that the newest sentences get their full overlap."""
+_SIFTED = 16
+"""Postings read for each one wanted, where many are too far off in time."""
 _PRIOR = 1000
 """Sentences imagined beyond the window, so that a word is rare even in a window of one."""
 
@@ -32,6 +34,7 @@ class Scratch(NamedTuple):
     overlap: Array
     """By slot; all 0 between searches."""
     touched: Array
+    near: Array
     best: Array
 
     @classmethod
@@ -41,6 +44,7 @@ class Scratch(NamedTuple):
             np.zeros(MAX_KEYS, np.int64),
             np.zeros(1, np.uint16),
             np.zeros(effort.postings + _RESERVE * MAX_KEYS + 1, np.uint32),
+            np.zeros(effort.postings + _RESERVE, np.int32),
             np.zeros(effort.kept + 1, np.int64),
         )
 
@@ -68,6 +72,24 @@ def _rarest_first(postings: Postings, scratch: Scratch, keys: int, floor: int, s
         if start < stop:
             _insert_sorted(scratch.lists, count, (stop - start) * _SLOTS + stop)
             count += 1
+    return count
+
+
+@inner
+def _is_skewed(facts: Array, slot: int, span: float) -> bool:
+    """Whether much of the window is too far off in time to match, as when a partition lags."""
+    this, oldest = facts[slot], facts[max(0, slot - facts[slot]["reach"])]
+    return bool(this["timed"] and this["stamp"] - min(this["time"], oldest["stamp"]) > 1.5 * span)
+
+
+@inner
+def _near_in_time(facts: Array, slot: int, span: float, slots: Array, out: Array) -> int:
+    count = 0
+    for at in range(len(slots) - 1, max(-1, len(slots) - 1 - _SIFTED * len(out)), -1):
+        if count == len(out):
+            break
+        out[count] = slots[at]
+        count += near(facts, slot, slots[at], span)
     return count
 
 
@@ -101,14 +123,19 @@ def search(
     reach = facts[slot]["reach"]
     overlap, touched, best = scratch.overlap, scratch.touched, scratch.best
     lists = _rarest_first(postings, scratch, keys, slot - reach, slot)
+    skewed = _is_skewed(facts, slot, span)
     left, seen, total = effort.postings, 0, (keys - lists) * _weight(reach, 1)
     for rank in range(lists):
         size, stop = divmod(scratch.lists[rank], _SLOTS)
         weight = _weight(reach, size)
         taken = min(size, max(_RESERVE, left - _RESERVE * (lists - rank - 1)))
-        left -= taken
+        some = postings.pool[stop - taken : stop]
+        if skewed:
+            listed = postings.pool[stop - size : stop]
+            some = scratch.near[: _near_in_time(facts, slot, span, listed, scratch.near[:taken])]
+        left -= len(some)
         total += weight
-        for earlier in postings.pool[stop - taken : stop].view(np.uint32):
+        for earlier in some.view(np.uint32):
             touched[seen] = earlier
             seen += overlap[earlier] == 0
             overlap[earlier] += weight

@@ -73,7 +73,7 @@ class Spec:
     @property
     def default(self) -> str:
         """As a user would type it; empty where there is none."""
-        value = self.field.default
+        value: Any = self.field.default
         if value is None or value is False:
             return ""
         return spell_duration(value) if self.field.metadata["parse"] is duration else str(value)

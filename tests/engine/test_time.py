@@ -86,3 +86,15 @@ def test_a_record_without_a_time_matches_among_records_with_times(make_engine):
     engine.process([*filler(10), Record("a", STORY, START)])
     engine.process([Record(f"u{n}", f"Untimed note {n}") for n in range(10)])
     assert status(engine, REWORDED, None) == "duplicate"
+
+
+@pytest.mark.parametrize("text", [STORY, REWORDED])
+def test_later_tellings_do_not_crowd_out_a_lagging_record(make_engine, text):
+    engine = make_engine()
+    engine.expect([0, 1])
+    later = [STORY if n % 2 else f"{STORY} at berth {n}" for n in range(1000)]
+    fast = [Record("a", STORY, START)]
+    fast += [Record(str(n), told, START + 5 * DAY + n) for n, told in enumerate(later)]
+    engine.process(fast, [Origin(0, offset, START) for offset in range(len(fast))])
+    events = engine.process([Record("b", text, START)], [Origin(1, 0, START)])
+    assert events.verdicts[0]["duplicate_of"] == "a"
