@@ -25,7 +25,7 @@ _LIMITS = {
     "max_verbs": (8, "verb clusters to show in each"),
     "max_groups": (3, "noun groups to show in each"),
     "max_members": (3, "sentences to show in each noun group"),
-    "max_divided": (20_000, "how many of a cluster's latest sentences are divided by nouns"),
+    "max_divided": (5_000, "how many of a cluster's latest sentences are divided by nouns"),
 }
 
 Branch = tuple[str, list["Branch"]]

@@ -59,7 +59,7 @@ def divide(
         scores,
     )
     nearest[scores < threshold] = -1
-    groups = join_groups(nearest)
+    groups = join_groups(_to_first_twins(nearest, scores))
     member, slot = np.nonzero(groups >= 0)
     order = np.lexsort((member, groups[member, slot]))
     member, slot = member[order], slot[order]
@@ -67,6 +67,21 @@ def divide(
     return NounGroups(
         members.member[member], groups[member, slot], members.cluster[member], degree[member]
     )
+
+
+def _to_first_twins(nearest: Array, scores: Array) -> Array:
+    """Let the first of those with the same nouns stand for all, as it would in a full matrix.
+
+    The search sees only nearby members, which would cut a long run of twins into many groups.
+    """
+    own = np.arange(len(nearest))
+    twin = np.where((scores[:, 0] == 1) & (nearest[:, 0] < own), nearest[:, 0], own)
+    while (twin != twin[twin]).any():
+        twin = twin[twin]
+    nearest = np.where(nearest < 0, -1, twin[nearest])
+    nearest[nearest[:, 1] == nearest[:, 0], 1] = -1
+    nearest[nearest == own[:, None]] = -1
+    return nearest
 
 
 def join_groups(nearest: Array) -> Array:

@@ -190,6 +190,11 @@ def test_identical_sentences_give_linearly_many_pairs_and_none_is_left_out():
     assert {later for later, _ in pairs} == set(range(1, 2000))
 
 
+def test_sentences_with_the_same_nouns_are_one_group_however_many():
+    (cluster,) = tree_of(*["dog RUN", "river RUN"] * 500)["clusters"]
+    assert [group["size"] for group in cluster["groups"]] == [500, 500]
+
+
 def test_members_are_chosen_by_rank_or_by_cut_off():
     degrees = np.array([1, 0.2, 0.5, 0.1, 0.5, 0.25, 1, 0.1, 0.3])
     groups = NounGroups(np.arange(9), np.repeat([0, 1, 2], [6, 2, 1]), np.zeros(9), degrees)
