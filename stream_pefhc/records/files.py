@@ -49,7 +49,7 @@ def read_files(
         except InputError as error:
             failures.append(f"{name}: {error}")
     if failures:
-        raise InputError("\n".join(failures))
+        raise InputError("\n  and ".join(failures))
 
 
 def _batches(stream: Stream, pieces: Iterator[list[Item]]) -> Iterator[list[Item]]:

@@ -123,6 +123,8 @@ def name_of(path: str | os.PathLike[str]) -> str:
 def open_streams(path: str | os.PathLike[str], encoding: str) -> Iterator[Stream]:
     """The text of a file, or of each file in a zip archive. `-` is standard input."""
     name = name_of(path)
+    if path == "-" and sys.stdin is None:
+        raise InputError("it is closed; pipe records in, or name a file")
     with contextlib.ExitStack() as stack:
         try:
             file: Any = sys.stdin.buffer if path == "-" else stack.enter_context(_open(Path(path)))

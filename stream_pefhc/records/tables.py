@@ -123,10 +123,21 @@ def has_header(lines: Sequence[str], settings: InputSettings) -> bool:
 
     header = find_header(lines, fits)
     if header is None:
-        return False
+        return any(_lacks_text_column(lines[:5], delimiter) for delimiter in DELIMITERS)
     below = [line for line in lines[lines.index(header.line) + 1 :] if line.strip()]
     known = names.find(header.names, names.USUAL["id"] + names.USUAL["time"])
     return bool(known) or all(header.delimiter in line or '"' in line for line in below[:2])
+
+
+def _lacks_text_column(lines: Sequence[str], delimiter: str) -> bool:
+    """Such a table must be refused, since its rows would pass for plain lines."""
+    header, *rows = (split_header(line[:100_000], delimiter) for line in lines)
+    return (
+        len(header) > 1
+        and not any(" " in name for name in header)
+        and bool(names.find(header, names.USUAL["id"] + names.USUAL["time"]))
+        and {len(row) for row in rows if row} == {len(header)}
+    )
 
 
 def table_items(stream: Stream, settings: InputSettings) -> Iterator[list[Item]]:

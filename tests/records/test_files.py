@@ -120,6 +120,7 @@ def test_plain_lines_are_named_by_their_place():
         ("a.txt:2", "[Video] Oil, gas and title deeds", None),
         ("a.txt:4", "#oil falls, again", None),
     ]
+    assert outline("Time, money and oil\nOil, gas\n") == ["Time, money and oil", "Oil, gas"]
     assert outline("id,text\n", "a.csv", input_format="lines") == ["id,text"]
 
 
@@ -186,13 +187,14 @@ def test_what_csv_writes_is_read_back(monkeypatch, texts, delimiter, chunk):
     [
         ("a.csv", "n,kind,words\n1,tweet,Oil\n", r"--text-field.*'n', 'kind', 'words'"),
         ("a.csv", "who,kind,words\nann,tweet,Oil\n", "--text-field"),
+        ("a", "id,words\n1,Oil\n", "--text-field"),
         ("a.tsv", TSV.encode("utf-16"), "--encoding utf-16"),
         ("a.xls", b"\xd0\xcf\x11\xe0....", "save it as CSV"),
         ("a.gz", gzip.compress(JSONL.encode())[:-12], "cut short"),
         ("a.json", json.dumps(OBJECTS)[:-1], "before its array is closed"),
         ("a.xml", "<?xml version='1.0'?><rows/>", "not RSS or Atom"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_an_unreadable_file_gives_cause_and_remedy(name, content, words):
     with pytest.raises(InputError, match=f"^{name}: .*{words}"):
@@ -206,7 +208,7 @@ def test_a_misspelt_column_is_an_error():
 
 def test_unreadable_files_lose_no_others():
     found = []
-    with pytest.raises(InputError, match=r"gone: No such file.*\n\.: it is a folder"):
+    with pytest.raises(InputError, match=r"gone: No such file.*\n  and \.: it is a folder"):
         for batch in read_files([write("a", CSV), "gone", ".", write("b", TSV)], InputSettings()):
             found += batch
     assert [record.place for record in found] == ["a:2", "a:3", "b:2", "b:3"]
