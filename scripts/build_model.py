@@ -20,8 +20,17 @@ from stream_pefhc.text.analysis import Analyser
 from training.corpus import Pair, labelled_pairs
 from training.generate import generated_pairs
 
-THRESHOLD = 0.7
-WEIGHTS = {"paws": 0.4, "contrasts": 0.4, "boilerplate": 0.5, "dressed": 0.5, "respelt": 0.5}
+THRESHOLD = 0.75
+WEIGHTS = {
+    "paws": 0.4,
+    "contrasts": 0.4,
+    "boilerplate": 0.5,
+    "written-general": 0.6,
+    "written-languages": 0.6,
+    "written-wire": 0.7,
+    "dressed": 0.5,
+    "respelt": 0.5,
+}
 RECIPE = Recipe(blocks=BLOCKS, threshold=THRESHOLD, progress=sys.stderr.isatty())
 
 

@@ -5,14 +5,18 @@ one changed slot is different news even where the wording around it changes too.
 positives as well, so that being generated is no sign of either label.
 """
 
+import functools
 import random
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from stream_pefhc.text import kinds
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.lexicon import load_lexicon
-from stream_pefhc.text.sentences import NOUN
+from stream_pefhc.text.lexicon_kernels import AS_NOUN, AS_VERB
+from stream_pefhc.text.sentences import NOUN, VERB
 from stream_pefhc.text.vectors import load_vectors
 from training.corpus import HERE, Pair
 
@@ -34,8 +38,21 @@ SYLLABLES = "al be cor dy en fi gen ha ix jo ka lu mer no op pra qui ro syn ta u
 LEGAL = ("", "", "", " Inc.", ", Inc.", " Corp.", " Corporation", " Ltd", " plc", " Group", " AG")
 TAGS = "#business #world #latest #top #today #mustread #update #viral #markets #politics"
 COMMENTS = ("Wow.", "So sad:", "Unbelievable!", "Look:", "Hmm...", "Good grief -", "This:")
+DIRECTED = """fines/fined hires/hired accuses/accused defeats/defeated rescues/rescued hits/hit
+    overtakes/overtaken criticises/criticised funds/funded bans/banned replaces/replaced
+    praises/praised arrests/arrested sues/sued acquires/acquired destroys/destroyed"""
+SHARED = "meets marries faces plays joins"
+HELPERS = ("may", "could", "set to", "expected to", "plans to", "does not", "fails to", "urged to")
+STANCES = (kinds.DENIAL, kinds.HEDGE, kinds.INTENT, kinds.NEGATOR, kinds.MAYBE, kinds.WILL)
 # Letters of other alphabets, one for each of a to z.
 ALPHABETS = ("абцдефгхийклмнопярстувшжыз", "அபசடஎஃகஹஇஜஙலமநஒணழரஸதஉவறஷயள")
+
+
+@functools.cache
+def _nouns() -> list[str]:
+    lexicon = load_lexicon()
+    rows = {word: lexicon.entry(word) for word in load_vectors().words[1000:25000]}
+    return [word.title() for word, row in rows.items() if lexicon.lemma[row, AS_NOUN] == row >= 0]
 
 
 class Slots:
@@ -43,6 +60,7 @@ class Slots:
 
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
+        self.nouns = _nouns()
 
     def pick(self, words: str) -> str:
         return self.rng.choice(words.split())
@@ -51,9 +69,16 @@ class Slots:
         return "".join(self.pick(SYLLABLES) for _ in range(self.rng.randint(2, 4))).title()
 
     def company(self) -> str:
-        start = self.coined() if self.rng.random() < 0.5 else self.pick(PLAIN_NAMES)
+        start = self.rng.choice(
+            [self.coined(), self.pick(PLAIN_NAMES), self.rng.choice(self.nouns)]
+        )
         middle = [self.pick(PLAIN_NAMES)] * (self.rng.random() < 0.25)
         return " ".join([start, *middle, *[self.pick(TRADES)] * (self.rng.random() < 0.7)])
+
+    def goods(self) -> str:
+        if self.rng.random() < 0.3:
+            return self.pick(GOODS)
+        return " ".join(self.rng.sample(self.nouns, self.rng.randint(1, 3)))
 
     def sister(self, company: str) -> str:
         """Another company, which may well share a word with this one."""
@@ -71,7 +96,9 @@ class Slots:
             "d": self.company(),
             "p": f"{self.pick(FIRST_NAMES)} {self.pick(SURNAMES)}",
             "t": self.pick(TOWNS),
-            "g": self.pick(GOODS),
+            "g": self.goods(),
+            "G": f"{self.goods()} ",
+            "D": f"{self.company()} ",
             "q": f"{self.pick('First Second Third Fourth')} Quarter",
             "y": str(self.rng.randint(2012, 2026)),
             "m": f"{self.pick('January March May July October')} {self.rng.randint(1, 28)}",
@@ -84,6 +111,7 @@ class Slots:
         if chance < 0.1 and len(company.split()[0]) > 7:
             company = company.split()[0]
         company += self.rng.choice(LEGAL) + f" ({company[:4].upper()})" * (chance > 0.93)
+        wording = re.sub(r"\[(.*?)\]", lambda found: self.rng.choice(found[1].split("/")), wording)
         return wording.format_map(values | {"c": company})
 
 
@@ -106,15 +134,58 @@ def boilerplate(rng: random.Random, count: int) -> Iterator[Pair]:
         elif not label:
             second = first if rng.random() < 0.3 else second
             shared = [
-                name for name in "cccdptg" if f"{{{name}}}" in first and f"{{{name}}}" in second
+                name
+                for name in "cccdptggGGDD"
+                if f"{{{name}}}" in first and f"{{{name}}}" in second
             ]
-            name = rng.choice(shared)
+            name = rng.choice(shared or "y")
             others[name] = slots.sister(values[name]) if name in "cd" else slots.draw()[name]
+            if name == "g" and rng.random() < 0.3:
+                others[name] += f" {values[name].split()[-1]}"
+            elif name in "GD" and rng.random() < 0.5:
+                others[name] = ""
             if others[name] == values[name]:
                 continue
         yield Pair(
             label, slots.fill(first, values), slots.fill(second, others), "boilerplate", event[0]
         )
+
+
+def reordered(rng: random.Random, count: int) -> Iterator[Pair]:
+    """The same words in another order: most orders keep the meaning, and some exchange roles."""
+    slots = Slots(rng)
+    for _ in range(count):
+        x, y = (rng.choice([slots.coined, slots.company, slots.goods])() for _ in range(2))
+        acts, acted = slots.pick(DIRECTED).split("/")
+        both, place = slots.pick(SHARED), f"in {slots.pick(TOWNS)}"
+        topic = f"{slots.pick('over after amid')} {slots.goods().lower()}"
+        n, m = rng.sample(range(2, 90), 2)
+        tail = rng.choice(["", place, topic, f"{place} {topic}"])
+        label, a, b = rng.choice(
+            [
+                (1, f"{x} {acts} {y} {tail}", f"{y} {slots.pick('is - -')} {acted} by {x} {tail}"),
+                (
+                    1,
+                    f"{x} {acts} {topic.split()[1]} of {y}",
+                    f"{topic.split()[1]} of {y} {acted} by {x}",
+                ),
+                (1, f"{x} {both} {y} {tail}", f"{y} {both} {x} {tail}"),
+                (1, f"{x} and {y} sign deal {tail}", f"{y} and {x} sign deal {tail}"),
+                (1, f"{x} {acts} {y} {place} {topic}", f"{topic}, {x} {acts} {y} {place}"),
+                (1, f"{x} {acts} {y} {place} {topic}", f"{x} {acts} {y} {topic} {place}"),
+                (1, f"{x} {acts} {y} {tail}, mayor says", f"Mayor: {x} {acts} {y} {tail}"),
+                (1, f"{n} dead, {m} hurt {place} {topic}", f"{m} hurt, {n} dead {place} {topic}"),
+                (
+                    1,
+                    f"{x} may sell {y} {tail}",
+                    f"{x} {slots.pick('could might')} divest {y} {tail}",
+                ),
+                (0, f"{x} {acts} {y} {tail}", f"{y} {acts} {x} {rng.choice([tail, place])}"),
+                (0, f"{x} {acts} {y} {tail}", f"{x} {acted} by {y} {tail}"),
+                (0, f"{x} {acts} {y} {tail}", f"{y} files claim against {x} {tail}"),
+            ]
+        )
+        yield Pair(label, a, b.replace(" - ", " "), "reordered", acts)
 
 
 def _rival_nouns() -> dict[int, list[str]]:
@@ -123,8 +194,12 @@ def _rival_nouns() -> dict[int, list[str]]:
     rivals: dict[int, dict[int, str]] = {}
     for word in load_vectors().words[300:15000]:
         row = lexicon.entry(word)
-        if row >= 0 and lexicon.lemma[row, 0] == row and lexicon.counts[row].argmax() == 0:
-            sense = int(lexicon.first_sense[row, 0])
+        if (
+            row >= 0
+            and lexicon.lemma[row, AS_NOUN] == row
+            and lexicon.counts[row].argmax() == AS_NOUN
+        ):
+            sense = int(lexicon.first_sense[row, AS_NOUN])
             for parent in lexicon.hypernyms.at(sense).tolist():
                 rivals.setdefault(parent, {}).setdefault(sense, word)
     return {parent: list(words.values()) for parent, words in rivals.items()}
@@ -155,12 +230,30 @@ def contrasts(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
                     other
                     for parent in parents
                     for other in rivals.get(parent, [])
-                    if sense not in lexicon.senses(other, 0)
+                    if sense not in lexicon.senses(other, AS_NOUN)
                 ]
                 choices += [(word, rng.choice(others))] if others else []
         if choices:
             word, other = rng.choice(choices)
             yield Pair(0, pair.text_a, pair.text_b.replace(word, other), "contrasts", pair.group)
+
+
+def restaged(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """A true rewording in which one text comes to deny the event, or only to expect it."""
+    analyser, lexicon = Analyser(), load_lexicon()
+    for pair in pairs:
+        both = analyser.analyse([pair.text_a, pair.text_b])
+        if np.isin(both.tokens["kind"], STANCES).any():
+            continue
+        for token, word in zip(
+            both.tokens[both.starts[1] :], analyser.words(pair.text_b), strict=True
+        ):
+            plain = token["kind"] == kinds.WORD and word.isalpha() and word.endswith("s")
+            if plain and token["tag"] == VERB and lexicon.lemma[token["entry"], AS_VERB] >= 0:
+                verb = lexicon.word(lexicon.lemma[token["entry"], AS_VERB])
+                text_b = pair.text_b.replace(word, f"{rng.choice(HELPERS)} {verb}", 1)
+                yield Pair(0, pair.text_a, text_b, "contrasts", pair.group)
+                break
 
 
 def _dress(rng: random.Random, text: str) -> str:
@@ -208,7 +301,12 @@ def generated_pairs(labelled: Sequence[Pair], seed: int = 0) -> Iterator[Pair]:
         for pair in labelled
         if pair.source in ("news", "sts-headlines", "mined-news", "written-wire", "written-general")
     ]
-    yield from boilerplate(rng, 3000)
+    yield from boilerplate(rng, 5000)
     yield from contrasts(rng, rng.sample([pair for pair in headlines if pair.label], 1200))
+    yield from restaged(rng, rng.sample([pair for pair in headlines if pair.label], 1000))
+    orders = list(reordered(rng, 900))
+    yield from orders
     yield from dressed(rng, rng.sample(headlines, 800))
-    yield from respelt(rng, rng.sample(headlines, 800))
+    yield from respelt(
+        rng, rng.sample(headlines, 800) + [p for p in orders if " by " not in p.text_b][:250]
+    )

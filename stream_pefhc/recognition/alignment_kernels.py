@@ -271,8 +271,11 @@ def _pair_related(language: Language, a: Side, b: Side, offers: Array, foreign: 
                 listed = by_thesaurus(language.sets, a.links[i].sets, b.links[j].sets)
                 relation, closeness = _relate(language, a.tokens[i], b.tokens[j], listed, foreign)
                 if relation != UNRELATED:
+                    support = _support(a, i, b, j)
+                    if a.tokens[i].kind == GLYPH and support < 0.2:
+                        continue  # one character in common is chance
                     worth = closeness if relation == NEAR else _STRENGTHS[relation]
-                    merit = worth - 0.2 * (ALIKE <= relation <= NEAR) + _support(a, i, b, j) / 5
+                    merit = worth - 0.2 * (ALIKE <= relation <= NEAR) + support / 5
                     count = _offer(offers, count, merit, i, j, relation, worth)
     _take_best(a, b, offers, count)
 

@@ -27,7 +27,9 @@ def is_missing(link: Token) -> bool:
 
 @inner
 def is_name(token: Token) -> bool:
-    return bool(k.PROPER <= token.kind <= k.CODE)
+    return bool(
+        k.PROPER <= token.kind <= k.CODE or (token.marks & k.FIRM and token.kind != k.FILLER)
+    )
 
 
 @inner

@@ -17,6 +17,7 @@ from stream_pefhc.recognition.difference_kernels import (
     note,
 )
 from stream_pefhc.recognition.relation_kernels import ECHO, SAME, Language, cosine
+from stream_pefhc.recognition.subject_kernels import find_other_subjects
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE, CUT, TAGGED
 from stream_pefhc.text.lexicon_kernels import common_ancestor
@@ -24,9 +25,11 @@ from stream_pefhc.text.sentences import NAME, NOUN, VERB, Array
 from stream_pefhc.text.token_kernels import Token, is_content
 
 # What is summed over a pair's gaps, in the order of the features that report it.
-GAPS, WEIGHT, NAMES, OPENING, NOUNS, VERBS, CLOSENESS, RIVALS, GAP_SUMS = range(9)
+GAPS, WEIGHT, NAMES, OPENING, NOUNS, VERBS, CLOSENESS, RIVALS, ROUTINE, GAP_SUMS = range(10)
 
 _LONGEST_NAME = 4
+_HEAVY = 0.5
+_FORMULA = 6  # so many words in a row are a formula, and what differs beside it is its slot
 _RIVAL_INFORMATION = 3.5
 
 
@@ -70,17 +73,20 @@ def _takes_place(side: Side, at: int, name: Token) -> bool:
     if side.links[at].relation == ECHO:
         return bool(token.stem != name.stem and token.kind != k.FILLER)
     if token.kind == k.FILLER:
-        return bool(token.tag == name.tag or is_name(name))
+        return bool(token.tag == name.tag or is_name(name) or name.tag == NAME)
     return is_name(name) and bool(token.kind >= k.GRAMMAR)
 
 
 @inner
 def _find_gaps(
     language: Language, a: Side, b: Side, lost: int, foreign: bool, found: Array, sums: Array
-) -> None:
-    """`lost` counts both sentences' lost words. Where all lie in small gaps and the rest is in one
+) -> bool:
+    """Says whether the paired words are in one order.
+
+    `lost` counts both sentences' lost words. Where all lie in small gaps and the rest is in one
     order, the two are a template, and even words that vectors call close make different news."""
-    longest = 4 if a.tokens[0].kind == k.GLYPH else 2
+    longest = 8 if a.tokens[0].kind == k.GLYPH else 2
+    unverbed_i = unverbed_j = -1
     start, slots, first_i, first_j, template, reworded = -1, 0, -1, -1, True, False
     while start < len(a.tokens):
         end = next_anchor(a, start, 1)
@@ -103,6 +109,14 @@ def _find_gaps(
                 sums[VERBS] += x.tag == y.tag == VERB
                 sums[CLOSENESS] = max(sums[CLOSENESS], cosine(language.vectors, x, y))
                 compact = max(mine, theirs) <= _LONGEST_NAME and clauses == their_clauses == 1
+                heavy = min(weight, their_weight) >= _HEAVY and (
+                    mine + theirs > 2 or named or their_named
+                )
+                if heavy and not (_has_verb(a, start, end) or _has_verb(b, their_start, their_end)):  # noqa: SIM102
+                    if clauses == their_clauses == 1 and not (x.marks | y.marks) & (
+                        CLAUSE | TAGGED
+                    ):
+                        unverbed_i, unverbed_j = i, j
                 if min(named, their_named) and compact and not _is_credit(a, i, end, b, j, lost):
                     note(found, NAMED, i, j)
             if (mine and theirs) or (
@@ -122,6 +136,29 @@ def _find_gaps(
     if template and not lost and (slots == 1 or (slots == 2 and not reworded)):
         named = not foreign and (is_name(a.tokens[first_i]) or is_name(b.tokens[first_j]))
         note(found, NAMED if named else EXCHANGE, first_i, first_j)
+    if unverbed_i >= 0 and not foreign and _longest_run(a) >= _FORMULA:
+        note(found, EXCHANGE, unverbed_i, unverbed_j)
+    return template
+
+
+@inner
+def _has_verb(side: Side, start: int, end: int) -> bool:
+    for at in range(start + 1, end):  # noqa: SIM110
+        if side.tokens[at].tag == VERB and is_lost(side, at):
+            return True
+    return False
+
+
+@inner
+def _longest_run(side: Side) -> int:
+    """The most words in a row that both sentences have."""
+    longest = run = 0
+    for at in range(len(side.tokens)):
+        link = side.links[at]
+        follows = at > 0 and side.links[at - 1].partner == link.partner - 1
+        run = (run * follows + 1) * (link.relation == SAME)
+        longest = max(longest, run)
+    return longest
 
 
 @inner
@@ -146,7 +183,9 @@ def find_exchanges(
     """`fewer` and `more` count the two sentences' lost words."""
     for at in range(GAP_SUMS):
         sums[at] = 0
-    _find_gaps(language, a, b, fewer + more, foreign, found, sums)
+    in_order = _find_gaps(language, a, b, fewer + more, foreign, found, sums)
+    if not foreign:
+        sums[ROUTINE] = find_other_subjects(a, b, fewer, in_order, language.sets, found)
     for i in range(len(a.tokens)):
         x = a.tokens[i]
         for j in range(len(b.tokens) if x.kind <= k.CODE and is_missing(a.links[i]) else 0):

@@ -30,6 +30,7 @@ from stream_pefhc.recognition.relation_kernels import (
 )
 from stream_pefhc.recognition.role_kernels import LIST_SWAP, LOOSE_SWAP, roles_at, swap_at
 from stream_pefhc.recognition.stance_kernels import ASKED, FUTURE, POSSIBLE, URGED
+from stream_pefhc.recognition.subject_kernels import subject_of
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE, NO_VECTOR
 from stream_pefhc.text.lexicon_kernels import jiang_conrath
@@ -41,8 +42,9 @@ _CONFLICT_COUNT = len(CONFLICTS)
 # What is summed over one sentence's words.
 (
     _TOTAL, _COVERED, _SAME, _RAREST, _VERBS, _NOUNS, _OPENING, _MIDDLE, _CLAUSE, _FUNCTION,
-    _ASIDE, _NUMBERS, _DATES, _NAMES, _TAGGED, _NEGATORS, _HEDGES, _TURNS, SUMS,
-) = range(19)  # fmt: skip
+    _ASIDE, _NUMBERS, _DATES, _NAMES, _TAGGED, _NEGATORS, _HEDGES, _TURNS, _RARE_TOTAL,
+    _RARE_COVERED, _RAREST_SHARED, _SUBJECT, _SUBJECT_LOST, SUMS,
+) = range(24)  # fmt: skip
 
 
 @inner
@@ -84,6 +86,9 @@ def add_up(side: Side, foreign: bool, sums: Array) -> None:
         sums[at] = 0
     pending = clause = 0.0
     begun = clause_paired = False
+    subject, verb = subject_of(side.tokens)
+    sums[_SUBJECT] = verb > 0
+    subject_weight = 0.01
     for at in range(len(side.tokens)):
         token, link = side.tokens[at], side.links[at]
         weight = token.weight / 255
@@ -98,6 +103,14 @@ def add_up(side: Side, foreign: bool, sums: Array) -> None:
         sums[_COVERED] += weight * strength
         sums[_SAME] += weight * (strength == 1)
         sums[_RAREST] = max(sums[_RAREST], weight * (1 - strength))
+        if token.kind <= k.GLYPH:
+            rare = weight**4
+            sums[_RARE_TOTAL] += rare
+            sums[_RARE_COVERED] += rare * strength
+            sums[_RAREST_SHARED] = max(sums[_RAREST_SHARED], weight * strength)
+            if subject <= at < verb and not foreign:
+                subject_weight += rare
+                sums[_SUBJECT_LOST] += rare * (1 - strength)
         if is_missing(link):
             _count_missing(side, at, foreign, sums)
             pending, clause = pending + weight * (1 - strength), clause + weight
@@ -105,6 +118,7 @@ def add_up(side: Side, foreign: bool, sums: Array) -> None:
             sums[_MIDDLE if begun else _OPENING] += pending
             pending, begun, clause_paired = 0.0, True, True
     sums[_CLAUSE] += clause * (not clause_paired)
+    sums[_SUBJECT_LOST] /= subject_weight
 
 
 @inner
@@ -182,7 +196,7 @@ def syntactic(
     for value in (prepositions, tags, kept, changed, verbs):
         out[at] = _few(value)
         at += 1
-    for which in (_VERBS, _NOUNS, _OPENING, _MIDDLE, _CLAUSE):
+    for which in (_VERBS, _NOUNS, _OPENING, _MIDDLE, _CLAUSE, _SUBJECT, _SUBJECT_LOST):
         at = _both(out, at, sums, which)
     out[at] = _few(sums[0, _FUNCTION] + sums[1, _FUNCTION])
     return at + 1
@@ -226,6 +240,10 @@ def semantic(
     total_a, total_b = max(sums[0, _TOTAL], 0.01), max(sums[1, _TOTAL], 0.01)
     for which in (_COVERED, _SAME):
         at = put_both(out, at, sums[0, which] / total_a, sums[1, which] / total_b)
+    rare_a, rare_b = max(sums[0, _RARE_TOTAL], 0.001), max(sums[1, _RARE_TOTAL], 0.001)
+    at = put_both(out, at, sums[0, _RARE_COVERED] / rare_a, sums[1, _RARE_COVERED] / rare_b)
+    out[at] = min(sums[0, _RAREST_SHARED], sums[1, _RAREST_SHARED])
+    at += 1
     lost_a, lost_b = total_a - sums[0, _COVERED], total_b - sums[1, _COVERED]
     at = put_both(out, at, _few(max(lost_a, 0.0)), _few(max(lost_b, 0.0)))
     at = put_both(out, at, sums[0, _RAREST], sums[1, _RAREST])

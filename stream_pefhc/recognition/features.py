@@ -49,11 +49,15 @@ SYNTACTIC = {
     **_both("opening_lost", "weight without a partner before the first paired word"),
     **_both("middle_lost", "weight without a partner between paired words"),
     **_both("clause_lost", "weight in clauses that have no paired word"),
+    **_both("has_verb", "it has a verb with words before it"),
+    **_both("subject_lost", "share of those words without a partner"),
     "function_lost": "function words without a partner",
 }
 SEMANTIC = {
     **_both("cover", "share of a sentence's weight that is aligned; weight is rarity"),
     **_both("same_cover", "share of its weight that the other has in the same words"),
+    **_both("rare_cover", "as `cover`, without numbers and dates, and stressing rare words"),
+    "rarest_shared": "the rarest word with a partner",
     **_both("weight_lost", "its weight without a partner"),
     **_both("rarest_lost", "its rarest word without a partner"),
     **_both("words_lost", "its content words without a partner, fillers aside"),
@@ -88,6 +92,7 @@ CONFLICT = {
     "gap_verbs": "such places that hold verbs",
     "gap_closeness": "the best cosine of the two words in such a place",
     "rivals": "each has its own noun or name of one sort, by WordNet",
+    "routine": "how much of the shared wording is that of routine company notices",
 }
 
 FAMILIES = {"lexical": LEXICAL, "syntactic": SYNTACTIC, "semantic": SEMANTIC, "conflict": CONFLICT}

@@ -4,12 +4,21 @@ import functools
 
 import numpy as np
 
-from stream_pefhc.recognition.relation_kernels import CONVERSE_LINE, MUTUAL, SIDES, Language
+from stream_pefhc.recognition.relation_kernels import (
+    CONVERSE_LINE,
+    MUTUAL,
+    ROUTINE,
+    SIDES,
+    Language,
+)
 from stream_pefhc.text import wordlists
 from stream_pefhc.text.analysis import identities, load_vocabulary
 from stream_pefhc.text.lexicon import load_lexicon
 from stream_pefhc.text.sentences import Array
 from stream_pefhc.text.vectors import load_vectors
+from stream_pefhc.text.vocabulary import hash_of
+
+_MARKING = {"mutual": MUTUAL, "routine": ROUTINE}
 
 
 def _thesaurus() -> tuple[Array, Array]:
@@ -19,10 +28,10 @@ def _thesaurus() -> tuple[Array, Array]:
     for number, (section, line) in enumerate(wordlists.lines("thesaurus"), 1):
         first = SIDES * (number + CONVERSE_LINE * line.startswith("<>"))
         for side, words in enumerate(line.removeprefix("<>").split("|")):
-            for identity in set(identities(b"".join(map(word, words.split())))):
-                sets.setdefault(identity, []).append(
-                    MUTUAL if section == "mutual" else first + side
-                )
+            # "Lower" has the stem of "low", and "lowers" that of "lower" itself.
+            stems = {*identities(b"".join(map(word, words.split()))), *map(hash_of, words.split())}
+            for identity in stems:
+                sets.setdefault(identity, []).append(_MARKING.get(section, first + side))
     places, flat = {}, [0]
     for identity, found in sets.items():
         places[identity] = len(flat)

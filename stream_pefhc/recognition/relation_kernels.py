@@ -45,7 +45,7 @@ from stream_pefhc.text.token_kernels import Token, letter, value_of
 # A thesaurus set is its line times SIDES plus its side of that line.
 SIDES = 16
 CONVERSE_LINE = 4096
-MUTUAL = 1
+MUTUAL, ROUTINE = 1, 2  # sets that mark a word, and make no synonyms
 
 _COMMON_SENSES = 3
 _UN, _IN, _IM, _IL, _IR, _DIS, _NON = (
@@ -84,7 +84,7 @@ def by_thesaurus(sets: Array, x: int, y: int) -> int:
     while y and sets[x]:
         other = y
         while sets[other]:
-            if sets[x] != MUTUAL and sets[x] // SIDES == sets[other] // SIDES:
+            if sets[x] > ROUTINE and sets[x] // SIDES == sets[other] // SIDES:
                 if sets[x] == sets[other]:
                     return SYNONYM
                 if found != CONVERSE:
@@ -92,6 +92,13 @@ def by_thesaurus(sets: Array, x: int, y: int) -> int:
             other += 1
         x += 1
     return found
+
+
+@inner
+def is_in(sets: Array, place: int, which: int) -> bool:
+    while sets[place] and sets[place] != which:
+        place += 1
+    return bool(sets[place])
 
 
 @inner

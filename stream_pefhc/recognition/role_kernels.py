@@ -2,7 +2,7 @@
 
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
-from stream_pefhc.recognition.relation_kernels import CONVERSE, MUTUAL, OPPOSITE, SAME
+from stream_pefhc.recognition.relation_kernels import CONVERSE, MUTUAL, OPPOSITE, SAME, is_in
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE, PASSIVE, PAUSE
 from stream_pefhc.text.sentences import ADVERB, VERB, Array
@@ -17,7 +17,7 @@ NO_SWAP, LIST_SWAP, LOOSE_SWAP, STRICT_SWAP = range(4)
 @inner
 def is_mutual(side: Side, at: int, sets: Array) -> bool:
     """Whether both orders around the word mean the same, as with "meets" and "says"."""
-    return bool(sets[side.links[at].sets] == MUTUAL)
+    return is_in(sets, side.links[at].sets, MUTUAL)
 
 
 @inner
@@ -238,8 +238,8 @@ def reversed_pair(a: Side, b: Side) -> Span:
             u, v = b.tokens[p.partner], b.tokens[q.partner]
             if x.kind == y.kind == k.COUNT and y.marks & k.JOINED and u.marks & k.JOINED:
                 return i, i + 1
-            if x.kind == y.kind == k.SCRIPT:
-                bent = (x.marks ^ u.marks) & (y.marks ^ v.marks) & k.INFLECTED
-                if bent and (x.marks ^ y.marks) & k.INFLECTED or (p.relation != SAME != q.relation):
-                    return i, i + 1
+            bent = p.relation != SAME or (x.marks ^ u.marks) & k.INFLECTED
+            also_bent = q.relation != SAME or (y.marks ^ v.marks) & k.INFLECTED
+            if x.kind == y.kind == k.SCRIPT and bent and also_bent:
+                return i, i + 1
     return -1, -1

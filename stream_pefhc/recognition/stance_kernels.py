@@ -139,7 +139,7 @@ def _stages(side: Side, other: Side) -> tuple[int, int, int, int]:
     own, place, every, lost = 0, -1, 0, 0
     for at in range(len(side.tokens)):
         token, link, stage = side.tokens[at], side.links[at], _stage_of(side.tokens, at)
-        lost += not stage and is_lost(side, at)
+        lost += not stage and is_lost(side, at) and not is_date(token)
         if not stage or token.marks & ASIDE:
             continue
         every |= stage
@@ -172,11 +172,18 @@ def _is_dated(side: Side) -> bool:
 
 
 @inner
+def _is_told(side: Side, at: int) -> bool:
+    """Whether what lies ahead is the telling itself, as in "to report results"."""
+    return 0 <= at < len(side.tokens) - 1 and bool(side.tokens[at + 1].kind == k.FILLER)
+
+
+@inner
 def _turn(side: Side) -> int:
     """A lost word such as "end" or "appeal" that changes what the paired words report, or -1."""
     for at in range(len(side.tokens)):
-        if side.tokens[at].kind == k.TURN and is_lost(side, at) and _governed(side, at) >= 0:
-            return at
+        if side.tokens[at].kind == k.TURN and is_lost(side, at):  # noqa: SIM102
+            if _governed(side, at) >= 0 or count_lost(side) == 1:
+                return at
     return -1
 
 
@@ -187,7 +194,9 @@ def find_stage(a: Side, b: Side, found: Array) -> int:
     differing = own_a * (own_a & all_b == 0) | own_b * (own_b & all_a == 0)
     fewer, more = min(lost_a, lost_b), max(lost_a, lost_b)
     if differing == FUTURE and not (all_a and all_b):
-        if more == 0 and not _is_dated(a):  # "opens on Monday" is the future too
+        if (
+            fewer == 0 and more <= 2 * _is_told(a, i) + 2 * _is_told(b, j) and not _is_dated(a)
+        ):  # "opens on Monday" is the future too
             note(found, STAGE, i, j)
     elif differing and fewer == 0 and more <= (1 if differing & (ASKED | FUTURE) else 3):
         note(found, STAGE, i, j)

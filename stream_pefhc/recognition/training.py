@@ -133,7 +133,7 @@ def _fit_classifier(
     scaler = StandardScaler().fit(x)
     scale = np.maximum(np.sqrt(scaler.var_), 0.1)
     z = (x - scaler.mean_) / scale
-    gamma = 0.5 / len(names)
+    gamma = 0.7 / len(names)
     landmarks, mixing = np.empty((0, len(names))), np.empty((0, 0))
     design = _LINEAR_SHARE * z
     if recipe.classifier == "svm":

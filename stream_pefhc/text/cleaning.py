@@ -19,6 +19,7 @@ _WIRE = (
     r"just in|developing|alert|news alert|flash|news|latest|the latest|headlines?|video|watch|"
     r"column|insight|feature|analysis|interview|factbox|special report|breakingviews|buzz|table|"
     r"report|reports|official|dealtalk|trlpc|lpc|press release|photo release|top story|"
+    r"media alert|media advisory|reminder|ad hoc|regulated information|"
     r"ahora|urgente|última hora|ultima hora|eilmeldung|срочно|عاجل|快讯|速報"
 )
 _OUTLET = (
@@ -32,19 +33,21 @@ _PAPER = r"times|post|news|herald|gazette|journal|tribune|chronicle|daily|observ
 _SOURCE = r"sources?|reports?|paper|newspaper|media|officials?|statement|filing|witness(?:es)?"
 _DESK = (
     r"(?:[a-z.]+ ){1,2}(?:stocks|markets|debt|press|money|economy|fx)(?: snapshot)?|forex|metals|"
-    r"precious|treasuries|grains|moves|soccer|golf|tennis|cricket|rugby|olympics|athletics|nba|nfl"
+    r"precious|treasuries|grains|moves|soccer|boxing|swimming|motor racing|golf|tennis|cricket|rugby|olympics|athletics|nba|nfl"
 )
 _PREFIX = re.compile(
     rf"(?:[\[(#*]*(?:{_WIRE})(?: ?\d\d?)?(?:\(official\))?(?: ?[-:/|\])*]|--)+ ?(?!based|led\b)"
     rf"|[\[(#]?(?:{_OUTLET})(?: news)?(?:\) ?-?| ?:| [-|]) "
-    r'|"?@\w+: )+'
+    r'|"?@\w+: |correcting and replacing |- )+'
 )
 _LABEL = re.compile(rf"({_DESK}) ?-")
 _SUFFIX = re.compile(
     rf"(?:(?:{_OUTLET})(?: news)?(?:, citing .*)?|{_SOURCE}|(?:[\w.']+ ){{1,4}}(?:{_PAPER})"
     r"|[\w.]+\.(?:com|org|net|co\.uk))"
 )
-_BRACKETED = re.compile(rf"[\[(](?:{_OUTLET}|video|photos?|pics?|updated?|watch|live)[\])]")
+_BRACKETED = re.compile(
+    rf"[\[(](?:{_OUTLET}|video|photos?|pics?|updated?|watch|live|r|tm|sm|official)[\])]"
+)
 _RETWEET = re.compile(r"\b(?:rt|mt):? ?@\w{1,40}:?|\(?\b(?:via|h/t|cc):? ?@\w{1,40}\)?")
 _LINK = re.compile(
     r"\bhttps?:/\S*|\bwww\.\S+|(?<![\w.-])[a-z][\w.-]{0,40}\.(?:com|org|net|ly|co|me|be|gl)/\S+"

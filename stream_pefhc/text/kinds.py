@@ -73,6 +73,7 @@ JOINED = 256  # no space before it
 PARTICIPLE = 512
 INFLECTED = 1024
 SHORT = 2048  # on a first token: the text says too little to be judged
+FIRM = 4096  # part of a name that ends in "Inc" or the like
 
 MAX_TOKENS = 192
 NO_VECTOR = 0xFFFF

@@ -19,16 +19,19 @@ UNFINISHED = -1
 """In the table of phrases, the value of one's first words. Others are a token's place, plus 1."""
 
 # Places in `special` of the second readings of some words. Phrases follow them.
-MAY_MONTH, MAY_MODAL, LETTER_A, WHO_NAME, PRIME_MINISTER = range(5)
+MAY_MONTH, MAY_MODAL, LETTER_A, WHO_NAME, PRIME_MINISTER, ROMAN_ONE = range(6)
 
-_MAY, _A, _NO, _WHO, _THE = (
-    int.from_bytes(word, "little") for word in (b"may", b"a", b"no", b"who", b"the")
-)
-_NEARLY = tuple(int.from_bytes(word, "little") for word in (b"nearly", b"almost"))
-_LETTERED = tuple(
-    int.from_bytes(word, "little")
-    for word in (b"class", b"series", b"type", b"group", b"vitamin", b"serie", b"grade", b"pool")
-)
+
+def _words(words: str) -> tuple[int, ...]:
+    """As the `head` of their tokens."""
+    return tuple(int.from_bytes(word.encode(), "little") for word in words.split())
+
+
+_MAY, _A, _NO, _WHO, _THE, _FORM, _I = _words("may a no who the form i")
+_NEARLY = _words("nearly almost")
+_FIRMS = _words("inc corp ltd plc llc lp ag nv asa oyj gmbh")
+_DESKS = _words("global emerging stocks markets fx")
+_LETTERED = _words("class series type group vitamin serie grade pool phase part trust fund war")
 
 
 @inner
@@ -89,8 +92,10 @@ def _choose_readings(tokens: Array, start: int, end: int, special: Array) -> Non
                 _become(tokens, at, special, MAY_MODAL, AUX)
         elif word == _A:
             ends = at == end - 1 or k.PREPOSITION <= after.kind <= k.BE or after.kind == k.COMMA
-            if ends or np.int64(before.head) in _LETTERED:
+            if ends or (np.int64(before.head) in _LETTERED and before.tag != VERB):
                 _become(tokens, at, special, LETTER_A, NOUN)
+        elif word == _I and np.int64(before.head) in _LETTERED:
+            _become(tokens, at, special, ROMAN_ONE, NOUN)
         elif word == _WHO:
             opens = at == start and tokens[end - 1].kind != k.QUESTION and after.kind != k.BE
             if opens or at == end - 1 or np.int64(before.head) == _THE:
@@ -103,6 +108,27 @@ def _choose_readings(tokens: Array, start: int, end: int, special: Array) -> Non
             numbered = tokens[min(at + 2, end - 1)] if _is_joint(after) else after
             if numbered.kind == k.COUNT and numbered.length != 1 and numbered.length != 4:
                 token.kind, numbered.kind = k.ARTICLE, k.ORDINAL
+
+
+@inner
+def _mark_names(tokens: Array, start: int, end: int) -> None:
+    """The words before "Inc" are a name, whatever else they can be; an unknown word is no verb."""
+    for at in range(start, end):
+        token = tokens[at]
+        numbered = np.int64(token.head) == _FORM and at + 1 < end and is_number(tokens[at + 1])
+        if token.tag == VERB and (token.kind == k.UNKNOWN or token.kind == k.CODE or numbered):
+            token.tag = NAME
+        if token.kind == k.FILLER and np.int64(token.head) in _FIRMS:
+            for earlier in range(at - 1, max(at - 4, start - 1), -1):
+                word, nearest = tokens[earlier], earlier == at - 1
+                if nearest and earlier == start and word.kind == k.GRAMMAR:
+                    word.stem, word.kind, word.weight = identity(word), k.CODE, 220
+                if word.kind > k.CODE or (word.tag == VERB and not nearest):
+                    break
+                word.tag = NAME
+                word.marks |= k.FIRM
+                if word.marks & k.PAUSE:
+                    break
 
 
 @inner
@@ -128,7 +154,8 @@ def _mark_asides(tokens: Array, start: int, end: int) -> None:
         has_verb |= tokens[at].tag == VERB and not tokens[at].marks & k.TAGGED
         if tokens[at].kind == k.LABEL_END:
             for earlier in range(start, at):
-                tokens[earlier].marks |= k.ASIDE
+                if earlier == at - 1 or np.int64(tokens[earlier].head) in _DESKS:
+                    tokens[earlier].marks |= k.ASIDE
     last = end
     while last > start and (tokens[last - 1].marks & k.TAGGED or tokens[last - 1].kind >= k.HYPHEN):
         last -= 1
@@ -219,6 +246,7 @@ def finish(
             rest.stem, rest.kind, rest.marks, rest.entry = mixed | 1, k.REST, 0, -1
             rest.vector, rest.length = k.NO_VECTOR, 0
             to = first + MAX_TOKENS
+        _mark_names(tokens, first, to)
         _mark_passives(tokens, first, to)
         if short[sentence] and to > first:
             tokens[first].marks |= k.SHORT

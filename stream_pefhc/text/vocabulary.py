@@ -56,7 +56,7 @@ _TAMIL_CASE = regex.compile(
 )
 
 
-def _hash(word: str) -> int:
+def hash_of(word: str) -> int:
     return crc32(word.encode()) or 1
 
 
@@ -171,7 +171,7 @@ class Vocabulary(dict[str, bytes]):
         if kind >= NEGATOR:
             weight = _WEIGHTS.get(kind, _FUNCTION_WEIGHT)
             return _FUNCTION(
-                word.encode(), _hash(word), 0, code, -1, NO_VECTOR, marks, 0, kind, 0, weight
+                word.encode(), hash_of(word), 0, code, -1, NO_VECTOR, marks, 0, kind, 0, weight
             )
         if not word.isascii():
             if not _LATIN.match(word):
@@ -197,7 +197,7 @@ class Vocabulary(dict[str, bytes]):
             weight = min(weight, _TAG_WEIGHT)
         letters = word.replace("_", "").encode()
         return _WORD(
-            letters, _hash(lemma), code, entry, vector & NO_VECTOR, marks, 0, kind,
+            letters, hash_of(lemma), code, entry, vector & NO_VECTOR, marks, 0, kind,
             min(len(letters), 255), weight,
         )  # fmt: skip
 
@@ -207,7 +207,9 @@ class Vocabulary(dict[str, bytes]):
         if verb < 0 or verb == entry:
             return base, 0
         marks = INFLECTED if word.endswith(("s", "ing")) else INFLECTED | PARTICIPLE
-        if word[-1] != "s" and 4 * self._counts[entry, AS_VERB] >= self._counts[entry, AS_NOUN]:
+        if (word[-1] == "s" and word != "lives") or 4 * self._counts[
+            entry, AS_VERB
+        ] >= self._counts[entry, AS_NOUN]:
             return verb, marks
         return base, marks
 
@@ -225,28 +227,28 @@ class Vocabulary(dict[str, bytes]):
         weight = _WEIGHTS.get(kind) or min(60 + 25 * len(word), 190)
         letters = root.encode("utf-16-le")[::2]
         size = min(len(letters), 255)
-        return _WORD(letters, _hash(root), code, -1, NO_VECTOR, marks, 0, kind, size, weight)
+        return _WORD(letters, hash_of(root), code, -1, NO_VECTOR, marks, 0, kind, size, weight)
 
     def _glyph(self, glyph: str, following: str, marks: int) -> bytes:
         """Its stem is the character bigram, which is rare enough for the index."""
-        code, stem = self._code(glyph), _hash(glyph + following)
+        code, stem = self._code(glyph), hash_of(glyph + following)
         return _WORD(glyph.encode(), stem, code, -1, NO_VECTOR, marks, 0, GLYPH, 1, _WEIGHTS[GLYPH])
 
     def _plain(self, text: str, kind: int, marks: int) -> bytes:
-        return _WORD(b"", _hash(text), 0, -1, NO_VECTOR, marks, 0, kind, 0, _RAREST)
+        return _WORD(b"", hash_of(text), 0, -1, NO_VECTOR, marks, 0, kind, 0, _RAREST)
 
     def _mark(self, text: str, marks: int) -> bytes:
         kind = _MARKS.get(text[:2], kinds.SYMBOL)
         code = self._code("http://" if kind == kinds.LINK else text)
         weight, name = _WEIGHTS.get(kind, 0), text[0]
         return _FUNCTION(
-            name.encode(), _hash(name), 0, code, -1, NO_VECTOR, marks, 0, kind, 0, weight
+            name.encode(), hash_of(name), 0, code, -1, NO_VECTOR, marks, 0, kind, 0, weight
         )
 
     def _number(self, value: float, places: int, kind: int, marks: int, written: str) -> bytes:
         """Its length is 4 only for four bare digits, as a year has."""
         size = 4 if len(written) == 4 and written.isdecimal() else int(written.isalpha())
         return _NUMBER(
-            value, kinds.EXPONENT_BIAS - places, _hash(f"{kind} {float(value)}"),
+            value, kinds.EXPONENT_BIAS - places, hash_of(f"{kind} {float(value)}"),
             self._code(written), -1, NO_VECTOR, marks, 0, kind, size, _NUMBER_WEIGHT,
         )  # fmt: skip

@@ -1,0 +1,158 @@
+"""Who a sentence is about: its subject, or for a title or a routine notice, all that it names."""
+
+from stream_pefhc.compiled import inner
+from stream_pefhc.recognition.alignment_kernels import Side, agrees
+from stream_pefhc.recognition.difference_kernels import (
+    EXCHANGE,
+    NAMED,
+    is_date,
+    is_lost,
+    is_name,
+    next_anchor,
+    note,
+)
+from stream_pefhc.recognition.relation_kernels import BROADER, FAMILY, ROUTINE, is_in
+from stream_pefhc.text import kinds as k
+from stream_pefhc.text.kinds import ASIDE, CLAUSE, TAGGED
+from stream_pefhc.text.sentences import AUX, NAME, NOUN, VERB, Array
+from stream_pefhc.text.token_kernels import is_content
+
+_SHORT_TITLE = 6
+
+
+@inner
+def subject_of(tokens: Array) -> tuple[int, int]:
+    """Where the words before the first verb begin and end. They are none if there is no verb."""
+    start = 0
+    for at in range(len(tokens)):
+        token = tokens[at]
+        if token.marks & CLAUSE and token.tag != VERB:
+            start = at
+        if not token.marks & ASIDE and (token.tag == VERB or token.tag == AUX) and at > 0:
+            return start, at
+    return 0, 0
+
+
+@inner
+def _own_subject(side: Side) -> tuple[int, int]:
+    """How surely (0 to 2) the subject is a name that the other sentence lacks, and that word."""
+    start, end = subject_of(side.tokens)
+    sureness, chief, paired = 0, -1, False
+    for at in range(start, end):
+        token = side.tokens[at]
+        if k.PREPOSITION <= token.kind <= k.OF and at + 1 < end:
+            break
+        if is_lost(side, at) and token.kind <= k.CODE and not token.marks & TAGGED:
+            named = 2 if is_name(token) else int(token.tag == NAME)
+            if chief < 0 or named > sureness:
+                sureness, chief = named, at
+        elif agrees(side.links[at]) and is_content(token) and token.kind != k.FILLER:
+            paired = True
+            if is_name(token):
+                return -1, -1
+    return (sureness if chief >= 0 and (sureness or not paired) else -1), chief
+
+
+@inner
+def _find_subjects(a: Side, b: Side, found: Array) -> None:
+    """Two who do the same thing, however the rest is worded."""
+    (mine, i), (theirs, j) = _own_subject(a), _own_subject(b)
+    if min(mine, theirs) >= 0 and mine + theirs >= 2:
+        verb, their_verb = subject_of(a.tokens)[1], subject_of(b.tokens)[1]
+        if a.links[verb].partner == their_verb or not _shares_name(a):
+            note(found, NAMED, i, j)
+
+
+@inner
+def _shares_name(side: Side) -> bool:
+    for at in range(len(side.tokens)):  # noqa: SIM110
+        if is_name(side.tokens[at]) and agrees(side.links[at]):
+            return True
+    return False
+
+
+@inner
+def _qualifier(side: Side) -> int:
+    """A lost name, noun or number before the last paired word, or -1."""
+    for at in range(len(side.tokens)):
+        token = side.tokens[at]
+        nominal = is_name(token) or token.tag == NAME or token.tag == NOUN
+        if is_lost(side, at) and not token.marks & TAGGED and not is_date(token):  # noqa: SIM102
+            if (nominal or token.kind == k.COUNT) and next_anchor(side, at, 1) < len(side.tokens):
+                return at
+    return -1
+
+
+@inner
+def _first_lost(side: Side) -> int:
+    for at in range(len(side.tokens)):
+        if is_lost(side, at):
+            return at
+    return -1
+
+
+@inner
+def _own_firm(side: Side) -> tuple[int, bool]:
+    """A lost word of a company's legal name or -1, and whether the sentence has such a name."""
+    has_firm = False
+    for at in range(len(side.tokens)):
+        if side.tokens[at].marks & k.FIRM:
+            if is_lost(side, at):
+                return at, True
+            has_firm = True
+    return -1, has_firm
+
+
+@inner
+def _routine_share(side: Side, sets: Array) -> float:
+    """How much of what the two share, subject and names aside, is the stock wording of notices."""
+    routine = other = 0
+    for at in range(subject_of(side.tokens)[1], len(side.tokens)):
+        token, link = side.tokens[at], side.links[at]
+        if agrees(link) and not is_name(token) and token.tag != NAME or token.kind == k.PERIOD:
+            if token.kind == k.PERIOD or is_in(sets, link.sets, ROUTINE):
+                routine += agrees(link)
+            else:
+                other += token.kind < k.FILLER or token.kind == k.MONEY or token.kind == k.PERCENT
+    return routine / (routine + other) if routine >= 2 else 0.0
+
+
+@inner
+def _particular(side: Side, sets: Array) -> int:
+    """A word of its own in the subject, or any other but stock wording, dates and tickers; or -1."""
+    start, end = subject_of(side.tokens)
+    for at in range(len(side.tokens)):
+        token = side.tokens[at]
+        renamed = FAMILY <= side.links[at].relation <= BROADER and (token.tag == NAME or at == 0)
+        if start <= at < end and token.kind <= k.CODE and (renamed or is_lost(side, at)):
+            return at
+        if is_lost(side, at) and token.kind <= k.CODE and not token.marks & (TAGGED | k.CUT):
+            ticker = token.kind == k.UNKNOWN and token.length <= 5 and token.marks & k.PAUSE
+            stock = is_in(sets, side.links[at].sets, ROUTINE) and not token.marks & k.FIRM
+            nominal = is_name(token) or token.tag == NAME or token.tag == NOUN
+            if nominal and not stock and not (ticker and at and agrees(side.links[at - 1])):
+                return at
+    return -1
+
+
+@inner
+def find_other_subjects(
+    a: Side, b: Side, fewer: int, in_order: bool, sets: Array, found: Array
+) -> float:
+    """Gives the share of routine wording, which is a feature too."""
+    _find_subjects(a, b, found)
+    (i, firm), (j, their_firm) = _own_firm(a), _own_firm(b)
+    if firm and their_firm and (min(i, j) >= 0 or (fewer == 0 and in_order)):
+        note(found, NAMED, i, j)
+    if not (subject_of(a.tokens)[1] or subject_of(b.tokens)[1]):
+        # A title without a verb names a thing, and with one more noun it names another.
+        if in_order and fewer == 0:
+            note(found, NAMED, _qualifier(a), _qualifier(b))
+        elif fewer and (len(b.tokens) <= _SHORT_TITLE or (in_order and _qualifier(a) >= 0)):
+            note(found, EXCHANGE, _first_lost(a), _first_lost(b))
+    routine = _routine_share(a, sets)
+    if routine >= 0.5:
+        i, j = _particular(a, sets), _particular(b, sets)
+        if routine > 0.7 or min(i, j) >= 0:
+            note(found, NAMED, i, j)
+    return routine
