@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
+from stream_pefhc.errors import InputError
 from stream_pefhc.evaluation.measures import classification_entropy, partition_coefficient
 from stream_pefhc.evaluation.published import COSINES, K_MEANS, System
 from stream_pefhc.text.sentences import Array
@@ -38,7 +39,10 @@ def pk3_choice(criterion: Sequence[float]) -> int:
 
 class Baselines:
     def __init__(self, texts: Sequence[str], seed: int) -> None:
-        self._vectors = TfidfVectorizer().fit_transform(texts)
+        try:
+            self._vectors = TfidfVectorizer().fit_transform(texts)
+        except ValueError:
+            raise InputError("the corpus's texts hold no words; check its text columns") from None
         self._seed = seed
 
     def cosines(self, left: Array, right: Array) -> Array:

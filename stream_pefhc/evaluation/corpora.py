@@ -63,4 +63,6 @@ def read_rated_words(path: Path) -> list[tuple[str, str, float]]:
                 rated.append((a, b, float(rating)))
         except ValueError:
             raise InputError(f"{path}:{number}: expected two words and a rating") from None
+    if not rated:
+        raise InputError(f"{path}: it is empty; give two words and a rating on each line")
     return rated

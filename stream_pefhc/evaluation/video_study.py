@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from stream_pefhc.clustering.verbs import NO_VERB, verb_memberships
+from stream_pefhc.errors import InputError
 from stream_pefhc.evaluation import published
 from stream_pefhc.evaluation.baselines import Baselines
 from stream_pefhc.evaluation.chart import Panel
@@ -29,6 +30,8 @@ def distinct_verb_clips(corpus: GroupedTexts, count: int, seed: int) -> GroupedT
     for clip, sense in zip(corpus.labels[rows].tolist(), senses.tolist(), strict=True):
         if sense != NO_VERB:
             verbs[clip][sense] += 1
+    if not verbs:
+        raise InputError("no video description has an English verb; give the corpus's English rows")
     chosen: dict[int, int] = {}
     for clip in np.random.default_rng(seed).permutation(sorted(verbs)).tolist():
         chosen.setdefault(verbs[clip].most_common(1)[0][0], clip)

@@ -73,6 +73,20 @@ def test_a_bad_row_stops_the_run(corpora, file, table, place, capsys):
 
 
 @pytest.mark.parametrize(
+    ("file", "content", "table", "cause"),
+    [
+        ("miller-charles-nouns.txt", "\n", "thresholds", "it is empty"),
+        ("video-descriptions.tsv", "group\ttext\n", "4.6", "no rows"),
+        ("video-descriptions.tsv", "group\ttext\n1\tA red kite.\n", "4.5", "English verb"),
+    ],
+)
+def test_a_corpus_with_nothing_to_measure_is_refused(corpora, file, content, table, cause, capsys):
+    (corpora / file).write_text(content)
+    assert main(["reproduce", str(corpora), "--table", table]) == 2
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
     ("words", "cause"),
     [
         (["absent"], "is no folder"),
