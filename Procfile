@@ -1,2 +1,3 @@
 worker: pefhc worker
 pairs: pefhc tail pairs --follow
+dashboard: pefhc dashboard

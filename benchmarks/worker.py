@@ -57,14 +57,19 @@ def stop_and_time(stream):
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def cpu_so_far(worker):
+    return worker.metrics()["process_cpu_seconds_total"]
+
+
 def measure_cpu(kafka, data, folder, records):
     path = folder / "untimed.jsonl"
     write_wire(data, path, 300_000, records, times=False)
-    seconds = {}
+    seconds, starts = {}, {}
     for name, workers in (("copy-only Faust agent", 0), ("one worker", 1), ("two workers", 2)):
         with fresh_stream(kafka) as stream:
             if workers:
                 stream.wait_until_shared(*(stream.start() for _ in range(workers)))
+                starts[workers] = sum(map(cpu_so_far, stream.workers))
             else:
                 stream.start(COPY_AGENT)
             stream.run("produce", path).check_returncode()
@@ -73,7 +78,8 @@ def measure_cpu(kafka, data, folder, records):
         print(f"{name}: {seconds[name]:.1f} CPU-s, {records / seconds[name]:,.0f} a CPU-second")
     copy, one, two = seconds.values()
     print(f"one worker runs at {copy / one:.2f}x the rate of the copy-only agent")
-    print(f"two workers take {two / one:.2f}x the CPU of one")
+    running = (two - starts[2]) / (one - starts[1])
+    print(f"two workers take {two / one:.2f}x the CPU of one, and {running:.2f}x once started")
 
 
 async def watch_pairs(stream, path):

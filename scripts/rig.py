@@ -19,6 +19,7 @@ from typing import Any, Self
 import orjson
 from aiokafka import AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient
+from prometheus_client.parser import text_string_to_metric_families
 
 from scripts.servers import HOST, free_port
 from stream_pefhc.records.limits import MAX_MESSAGE
@@ -68,6 +69,10 @@ class WorkerProcess:
                 return response.status, response.read().decode()
         except urllib.error.HTTPError as response:
             return response.code, response.read().decode()
+
+    def metrics(self) -> dict[str, float]:
+        families = text_string_to_metric_families(self.get("/metrics")[1])
+        return {sample.name: sample.value for family in families for sample in family.samples}
 
     def health(self) -> dict[str, Any]:
         if not self.alive:

@@ -248,7 +248,7 @@ class BatchConsumer(stock.Consumer):
     async def _unread_partitions(self) -> list[int]:
         client = self._client
         partitions = [
-            TopicPartition(self._topic, p) for p in client.partitions_for_topic(self._topic)
+            TopicPartition(self._topic, p) for p in client.partitions_for_topic(self._topic) or ()
         ]
         starts, ends, *committed = await asyncio.gather(
             client.beginning_offsets(partitions),

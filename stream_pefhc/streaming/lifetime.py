@@ -7,8 +7,10 @@ import signal
 from collections.abc import Awaitable
 from concurrent.futures import ThreadPoolExecutor
 
-from stream_pefhc.api import open_engine
+from stream_pefhc.engine.engine import Engine
+from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.errors import UnavailableError
+from stream_pefhc.records.items import Record
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.connection import kafka_errors
 from stream_pefhc.streaming.health import Health
@@ -19,8 +21,19 @@ from stream_pefhc.streaming.web import serving
 from stream_pefhc.streaming.worker import Worker
 
 _STOP_SECONDS = 20
+_TRIAL = ("Mill buys rival bakery for $3 million", "Mill acquires rival bakery for $3 million")
+_COLLECT_AFTER = (50_000, 20, 100)
+"""Batches make many objects and few cycles, and a full collection walks the whole window."""
 
 logger = logging.getLogger(__name__)
+
+
+def _open(settings: Settings) -> Engine:
+    """A first run compiles here, on a throwaway window, before it holds partitions or the lease."""
+    engine, trial = open_engine(settings, redis=True), open_engine(settings)
+    trial.process([Record(text, text) for text in _TRIAL])
+    trial.upkeep(final=True)
+    return engine
 
 
 async def _first(*jobs: Awaitable[object]) -> None:
@@ -45,15 +58,15 @@ async def run_worker(settings: Settings) -> None:
         loop.add_signal_handler(number, signalled.set)
     async with serving(settings, tally, health):
         await create_topics(settings)
-        opening = loop.run_in_executor(thread, lambda: open_engine(settings, redis=True))
+        opening = loop.run_in_executor(thread, _open, settings)
         await _first(opening, signalled.wait())
         if signalled.is_set():
             return
         health.progressed()
         health.kept_up()
         worker = Worker(settings, opening.result(), thread, patience, health, tally)
-        # What has been loaded stays, and a full collection would pause to walk all of it.
         gc.freeze()
+        gc.set_threshold(*_COLLECT_AFTER)
         with kafka_errors(settings):
             await _first(worker.app.start(), worker.watch(), signalled.wait())
             if signalled.is_set() and not health.partitions:

@@ -28,6 +28,8 @@ _TICK_SECONDS = 1.0
 _SURVEY_SECONDS = 30
 _QUIET_SECONDS, _LONGEST_SECONDS = 5, 60
 """Regrouping is asked for once the input has paused, and each minute if it never does."""
+_BACKLOG, _BACKLOG_SECONDS = 5000, 10
+"""Behind by this many messages, a worker publishes changed groups only this often."""
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +59,7 @@ class Worker:
         self._every(_TICK_SECONDS, self._keep_up)
         self._every(_TICK_SECONDS, self._measure_lag)
         self._every(settings.stats_every, self._report)
-        self._regrouped_at = time.monotonic()
+        self._regrouped_at = self._updated_at = time.monotonic()
         self._released: dict[int, int] = {}
 
     async def _guarded(self, duty: Callable[..., Awaitable[None]], *arguments: object) -> None:
@@ -122,9 +124,9 @@ class Worker:
             await self._ask_engine(lambda: self._engine.release(committed))
             self._released = committed
 
-    async def _publish(self, idle: bool) -> None:
+    async def _publish(self, idle: bool, updates: bool) -> None:
         await self._release()
-        events = await self._ask_engine(lambda: self._engine.upkeep(idle=idle))
+        events = await self._ask_engine(lambda: self._engine.upkeep(idle=idle, updates=updates))
         await self._outlet.send(events)
         await self._ask_engine(self._engine.confirm)
         self._tally.add(events)
@@ -135,8 +137,10 @@ class Worker:
         quiet = now - self._batch_at > _QUIET_SECONDS and not self._health.lag
         if idle := now - self._regrouped_at > (_QUIET_SECONDS if quiet else _LONGEST_SECONDS):
             self._regrouped_at = now
+        if updates := self._health.lag < _BACKLOG or now - self._updated_at > _BACKLOG_SECONDS:
+            self._updated_at = now
         async with self._publishing:
-            await self._publish(idle)
+            await self._publish(idle, updates)
 
     async def _measure_lag(self) -> None:
         backlog = await self._patience.insist(self._consumer.backlog)
@@ -171,6 +175,6 @@ class Worker:
         """Finishes and commits the batch in hand, frees the lease, and leaves the group."""
         await self._consumer.wait_empty()
         async with self._publishing:
-            await self._publish(idle=False)
+            await self._publish(idle=False, updates=True)
             await self._report()
             await self.app.stop()

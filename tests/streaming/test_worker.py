@@ -1,13 +1,13 @@
 """One worker on a calm day, and on bad input."""
 
 import asyncio
+import signal
 from pathlib import Path
 
 import orjson
 from aiokafka import AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
-from prometheus_client.parser import text_string_to_metric_families
 
 from scripts.rig import wait_for
 from stream_pefhc.streaming.connection import connect
@@ -82,8 +82,7 @@ def test_stats_metrics_health_and_topics(open_stream):
     assert (stats["status"], stats["partitions"], stats["window_size"]) == ("ok", [0, 1], 5)
     assert stats["growing"] == [{"group": "f0", "text": FERRY, "added": 3}]
 
-    families = text_string_to_metric_families(worker.get("/metrics")[1])
-    metrics = {sample.name: sample.value for family in families for sample in family.samples}
+    metrics = worker.metrics()
     assert {name: metrics[f"pefhc_{name}_total"] for name in counts} == counts
     assert metrics["pefhc_window_size"] == 5
     assert metrics["pefhc_growing_group_added"] == 3
@@ -184,3 +183,15 @@ def test_edits_deletes_and_wild_times_across_workers(open_stream):
     assert status("e", BRIDGE, 1) == "new"
     assert stream.run("forget", "e").returncode == 0
     assert status("f", BRIDGE, 0) == "new"
+
+
+def test_a_spare_worker_is_healthy_and_takes_over(open_stream):
+    stream = open_stream(partitions=1)
+    workers = [stream.start(), stream.start()]
+    wait_for(lambda: all(worker.health()["status"] == "ok" for worker in workers), seconds=300)
+    wait_for(lambda: sorted(worker.health()["partitions"] for worker in workers) == [[], [0]])
+    spare, busy = sorted(workers, key=lambda worker: worker.health()["partitions"])
+    assert busy.stop() == 0
+    stream.send([record("a", FERRY)])
+    assert verdict_of(stream, "a")["status"] == "new"
+    assert spare.stop(signal.SIGINT) == 0
