@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from stream_pefhc.engine.chains import Chains
 from stream_pefhc.engine.columns import UNDECIDED, matchable
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.routes import NAMES
@@ -43,7 +44,7 @@ class Judge:
             decisions |= stored
             pending -= stored.keys()
         if self._chains:
-            self.chain((n, match[0]) for n, made in decisions.items() for match in made.matches)
+            self.chain([(n, match[0]) for n in sorted(decisions) for match in decisions[n].matches])
         return decisions
 
     def ask(self, numbers: Sequence[int]) -> dict[int, Decision]:
@@ -66,12 +67,16 @@ class Judge:
             matches.setdefault(base + a, []).append((base + b, round(score, 4), NAMES[route]))
         return matches
 
-    def chain(self, pairs: Iterable[tuple[int, int]]) -> None:
-        """The paper's grouping (section 4.5): a pair makes one group of its sentences' groups."""
-        floor = self._replica.floor
-        groups = ((self.group_of(a), self.group_of(b)) for a, b in pairs if min(a, b) >= floor)
-        if links := [(a, b) for a, b in groups if a != b and min(a, b) >= floor]:
-            self._store.chain(links)
+    def chain(self, pairs: Sequence[tuple[int, int]], late: bool = False) -> None:
+        """Store the merges that these pairs of later and earlier sentence make, in their order."""
+        base = self._window.base
+        links = [(a, self.group_of(a), self.group_of(b)) for a, b in pairs if b >= base]
+        links = [link for link in links if link[1] != link[2]]
+        chains = Chains(self._store, self._replica, (g for link in links for g in link[1:]))
+        for link in links:
+            chains.link(*link, late)
+        if chains.merges:
+            self._store.chain(chains.merges)
 
     def group_of(self, number: int) -> int:
         """The representative that it joined, or -1 while this engine does not know."""
@@ -122,10 +127,20 @@ class Judge:
     def _group(self, numbers: set[int], matches: Matches) -> dict[int, Decision]:
         ordered = sorted(numbers)
         made = dict.fromkeys(ordered, ALONE)
+        chains = None
+        if self._chains:
+            known = (self.group_of(match[0]) for found in matches.values() for match in found)
+            chains = Chains(self._store, self._replica, known)
         for number in ordered:
             if found := matches.get(number):
                 groups = [self._group_among(match[0], made) for match in found]
-                made[number] = self._join(number, found, groups)
+                if chains is None:
+                    made[number] = self._join(number, found, groups)
+                    continue
+                made[number] = self._join(number, found, list(map(chains.root, groups)))
+                own = self._group_among(number, made)
+                for match in made[number].matches:
+                    chains.link(number, own, self._group_among(match[0], made))
         return made
 
     def _group_among(self, number: int, made: Mapping[int, Decision]) -> int:
@@ -137,8 +152,6 @@ class Judge:
         """Join the best match's group whose representative is in the window and agrees too."""
         base, ids, keys = self._window.base, self._window.ids, self._window.sentences.keys
         facts, span = self._window.facts, self._replica.span
-        if self._chains:
-            groups = self._store.roots(groups)
         accepted = {keys[match[0] - base] for match in found}
         matches: list[Match] = []
         refused = set()

@@ -112,5 +112,5 @@ class Regrouper:
             room = None if paper else max(0, self._settings.max_matches - len(reported))
             links += unreported[:room]
         if paper:
-            self._judge.chain(link[:2] for link in links)
+            self._judge.chain([link[:2] for link in links], late=True)
         return links

@@ -93,6 +93,22 @@ def test_chaining_merges_two_groups_that_a_later_sentence_links(make_engine):
     assert [(group["group"], group["size"]) for group in engine.groups()] == [("0", 3)]
 
 
+def test_a_merge_holds_for_the_rest_of_its_batch(make_engine):
+    from stream_pefhc import compare
+
+    steps = min(compare(*DRIFT[:2]).score, compare(*DRIFT[1:]).score)
+    engine = make_engine(method="paper", threshold=(compare(DRIFT[0], DRIFT[2]).score + steps) / 2)
+    events = engine.process([Record(str(at), DRIFT[n]) for at, n in enumerate((0, 2, 1, 2))])
+    assert [verdict["group"] for verdict in events.verdicts] == ["0", "1", "0", "0"]
+
+
+@pytest.mark.parametrize("closing", [Deletion("a"), Record("a", OTHER)])
+def test_chaining_does_not_draw_a_story_into_a_closed_group(make_engine, closing):
+    engine = make_engine(method="paper")
+    engine.process([Record("a", STORY), Record("b", STORY), closing])
+    assert [engine.process([Record(id, STORY)]).verdicts[0]["group"] for id in "cde"] == ["c"] * 3
+
+
 def test_asking_remembers_nothing(make_engine):
     engine = make_engine()
     engine.process([Record("a", STORY)])
