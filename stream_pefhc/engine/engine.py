@@ -130,7 +130,7 @@ class Engine:
             self._store.mark_sent(list(self._handed))
             self._handed.clear()
         self._store.confirm()
-        self._replica.compact()
+        self._replica.compact(self._regrouper.oldest_needed())
 
     @_recovering
     def release(self, committed: Mapping[int, int]) -> None:
@@ -222,7 +222,7 @@ class Engine:
         self._store.refresh()
         self._replica.catch_up(self._store.head)
         self._replica.erase()
-        self._replica.compact()
+        self._replica.compact(self._regrouper.oldest_needed())
         self._regrouper.follow()
 
     def _regroup_if_due(self) -> None:

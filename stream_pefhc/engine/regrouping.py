@@ -44,6 +44,14 @@ class Regrouper:
             return None
         return self.published.stop + self._settings.regroup_every - self._replica.window.stop
 
+    def oldest_needed(self) -> int:
+        """The oldest entry that the next pass will search, which may have left the window."""
+        window = self._replica.window
+        first = max(self.published.stop, self._replica.floor)
+        if not self._settings.regroup_every or first >= window.stop:
+            return window.stop
+        return first - int(window.facts["reach"][first - window.base])
+
     def verbs(self) -> Array:
         """The senses that have a verb cluster in the window."""
         window = self._replica.window
@@ -95,7 +103,7 @@ class Regrouper:
     def _links(self, candidates: Array) -> list[Link]:
         window, span = self._replica.window, self._replica.span
         base, keys = window.base, window.sentences.keys
-        matches = self._judge.accept(candidates)
+        matches = self._judge.accept(candidates[candidates[:, 1] >= self._replica.clock.floor])
         paired = {*matches, *(match[0] for found in matches.values() for match in found)}
         decisions = self._judge.decide((), sorted(paired))
         paper = self._settings.method == "paper"

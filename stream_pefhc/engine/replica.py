@@ -113,9 +113,9 @@ class Replica:
         retired.clear()
         identities.edits.clear()
 
-    def compact(self) -> None:
+    def compact(self, needed: int) -> None:
         """Drop what the store has dropped, once that is enough to be worth a pass over the rest."""
-        count = min(self._store.floor, self.floor) - self.window.base
+        count = min(self._store.floor, self.floor, needed) - self.window.base
         if count >= max(_LEAST_DROP, len(self.window) // 8):
             self.erase()
             self._identities.drop(count)
