@@ -1,6 +1,7 @@
 """`pefhc dedup`."""
 
 import argparse
+import atexit
 import gc
 import sys
 import time
@@ -104,6 +105,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         groups=arguments.emit == "groups" or report is not None,
         guest=True,
     )
+    atexit.register(engine.close)  # after `| head` or Ctrl-C, the next run needs the lease
     output = _Output(arguments.emit, arguments.quiet)
 
     def deliver(events: Events) -> None:

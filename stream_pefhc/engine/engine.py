@@ -70,7 +70,7 @@ class Engine:
         self._reports_pairs, self._reports_groups = pairs, groups
         self._recogniser = Recogniser.load(settings.model, settings.threshold)
         self._analyser = Analyser(senses=settings.senses)
-        self._loaded = False
+        self._loaded = self._outbox_given = False
         self.sync()
 
     @_recovering
@@ -108,6 +108,7 @@ class Engine:
         With `idle` or `final`, regrouping is due whenever anything is new. Without `updates`, a
         group is given only when it closes, or in the `final` call.
         """
+        self._outbox_given = False
         self._sync()
         if not self._store.acquire():
             return Events()
@@ -118,10 +119,12 @@ class Engine:
             self._replica.floor, self._reports_groups and (updates or final)
         )
         self._replica.catch_up(self._store.head)
-        return Events(
+        events = Events(
             pairs=self._reporter.late_pairs(outbox.links) if self._reports_pairs else [],
             groups=self._reporter.changes(outbox) if self._reports_groups else [],
         )
+        self._outbox_given = True
+        return events
 
     @_recovering
     def confirm(self) -> None:
@@ -129,7 +132,7 @@ class Engine:
         if self._handed:
             self._store.mark_sent(list(self._handed))
             self._handed.clear()
-        self._store.confirm()
+        self._store.confirm(self._outbox_given)
         self._replica.compact(self._regrouper.oldest_needed())
 
     @_recovering

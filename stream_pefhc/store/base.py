@@ -142,7 +142,7 @@ class Store(Protocol):
 
     def groups(self) -> dict[int, Sequence[int]]: ...
 
-    def confirm(self) -> None:
-        """The last outbox is out: empty it, drop what is under its floor, and free the lease."""
+    def confirm(self, out: bool) -> None:
+        """Free the lease. If the last outbox is `out`, empty it and drop what is under its floor."""
 
     def close(self) -> None: ...

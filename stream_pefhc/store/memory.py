@@ -119,8 +119,8 @@ class MemoryStore:
     def groups(self) -> dict[int, Sequence[int]]:
         return dict(self._members)
 
-    def confirm(self) -> None:
-        closed, links, changed = self._taken
+    def confirm(self, out: bool) -> None:
+        closed, links, changed = self._taken if out else (0, 0, frozenset())
         self._taken = (closed, 0, frozenset())
         self._closed = max(self._closed, closed)
         del self._links[:links]

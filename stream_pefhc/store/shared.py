@@ -1,5 +1,6 @@
 """The store that engines share through Redis. The operations themselves are in state.lua."""
 
+import contextlib
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import resources
@@ -7,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from stream_pefhc.errors import StateError
+from stream_pefhc.errors import PefhcError, StateError
 from stream_pefhc.store.base import (
     Commit,
     Decision,
@@ -196,14 +197,16 @@ class RedisStore:
     def groups(self) -> dict[int, Sequence[int]]:
         return _members(self._call("groups", 0))
 
-    def confirm(self) -> None:
+    def confirm(self, out: bool) -> None:
         if self._fence:
             nothing = {"floor": 0, "links": 0, "changed": [], "version": 0}
             terms = {"fence": self._fence, "abandoned": _ABANDONED}
-            self._call("confirm", (self._taken or nothing) | terms)
+            self._call("confirm", ((out and self._taken) or nothing) | terms)
         self._fence, self._taken = 0, {}
 
     def close(self) -> None:
+        with contextlib.suppress(DivergedError, PefhcError):
+            self.confirm(out=False)
         self._connection.client.close()
 
     def _call(self, operation: str, argument: object, *values: bytes) -> Any:

@@ -270,3 +270,20 @@ def test_a_restart_does_not_put_a_closed_group_over_the_edit_that_took_its_id(se
         engine = open_engine(settings, True)
         assert engine.upkeep().groups[-1]["representative"]["text"] == STORY
         engine.confirm()
+
+
+def test_events_that_a_failed_upkeep_never_gave_are_not_confirmed(settings):
+    engine = failing_once(settings, "roots", after=False)
+    verdicts(engine, Record("a", STORY), Record("b", STORY))
+    with pytest.raises(UnavailableError):
+        engine.upkeep()
+    engine.confirm()
+    assert [group["size"] for group in engine.upkeep().groups] == [2]
+
+
+def test_closing_frees_the_lease_and_confirms_nothing(settings):
+    engine = open_engine(settings, True)
+    verdicts(engine, Record("a", STORY), Record("b", STORY))
+    groups = engine.upkeep().groups
+    engine.close()
+    assert open_engine(settings, True).upkeep().groups == groups != []
