@@ -11,6 +11,8 @@ local PARENTS, LINKS, HIERARCHY = prefix .. 'parents', prefix .. 'links', prefix
 local HOLDS, UNSENT = prefix .. 'holds', prefix .. 'unsent'
 local LEASE, SERVED = prefix .. 'lease', prefix .. 'served'
 local STAMP = 8 -- each entry starts with the random stamp of the append that wrote it
+local READS = {read = true, decisions = true, unsent = true, roots = true, regrouped = true,
+  outbox = true, groups = true}
 local TRIM = 50000 -- the most entries dropped in one call, so that no client waits long
 
 local seen, argument = cjson.decode(ARGV[2]), cjson.decode(ARGV[3])
@@ -27,7 +29,6 @@ elseif version < seen.version or (seen.last >= floor
   return redis.error_reply('DIVERGED Redis has come back without its latest writes')
 end
 
--- A full Redis refuses only a script's first write, so each operation calls this before any other.
 local function begin()
   version = call('HINCRBY', META, 'version', 1)
 end
@@ -294,6 +295,10 @@ function operations.assign()
     if row[1] >= floor then assign(row[1], row[2]) end
   end
 end
+
+-- A full Redis refuses only a script's first write, and never a DEL. New entries alone are to be
+-- refused: all else finishes what was taken in, or is the way to make room.
+if ARGV[1] ~= 'append' and not READS[ARGV[1]] then call('DEL', prefix .. 'nothing') end
 
 local result = operations[ARGV[1]]()
 return {version, head, floor, regroupings, result or false}

@@ -287,3 +287,16 @@ def test_closing_frees_the_lease_and_confirms_nothing(settings):
     groups = engine.upkeep().groups
     engine.close()
     assert open_engine(settings, True).upkeep().groups == groups != []
+
+
+def test_a_full_redis_can_be_given_a_smaller_window_to_make_room(own_redis):
+    settings = Settings(redis_url=own_redis().url)
+    client = redis.Redis.from_url(settings.redis_url)
+    verdicts(open_engine(settings, True), *filler(100))
+    client.config_set("maxmemory", 1)
+    smaller = dataclasses.replace(settings, window_size=9)
+    adopt(smaller)
+    engine = open_engine(smaller, True)
+    engine.upkeep(idle=True)
+    engine.confirm()
+    assert client.hlen("pefhc:log") == 10
