@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from numbers import Integral
 from time import monotonic
 from typing import Any, Literal, Self
 
@@ -123,6 +124,8 @@ class Deduplicator:
         self.close()
 
     def _add(self, records: list[Record]) -> list[Result]:
+        for position, record in enumerate(records):
+            record.place = str(position)
         return _results(records, self._process(list(records)))
 
     def _process(self, items: list[Item]) -> Events:
@@ -162,7 +165,7 @@ def _text(text: Any) -> str:
 
 
 def _id(id: Any) -> str:
-    name = str(id) if isinstance(id, int | uuid.UUID) and not isinstance(id, bool) else id
+    name = str(id) if isinstance(id, Integral | uuid.UUID) and not isinstance(id, bool) else id
     if cause := limits.check_id(name):
         raise InputError(cause)
     return str(name)
@@ -177,11 +180,11 @@ def _results(records: list[Record], events: Events) -> list[Result]:
     pairs: dict[tuple[str, str], dict[str, Pair]] = {}
     for pair in events.pairs:
         pairs.setdefault((pair["id"], pair["text"]), {})[pair["match_id"]] = pair
-    refused = {rejected["id"] for rejected in events.rejected}
+    refused = {rejected["place"] for rejected in events.rejected}
     verdicts = iter(events.verdicts)
     return [
         Result(record.id, record.text, "deleted", record.id)
-        if record.id in refused
+        if record.place in refused
         else Result(**next(verdicts), pairs=tuple(pairs.get((record.id, record.text), {}).values()))
         for record in records
     ]

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pytest
 
 from stream_pefhc import Deduplicator, PefhcError, compare
@@ -65,3 +66,21 @@ def test_using_it_in_memory_loads_no_server_or_training_library():
         "print({'faust', 'aiokafka', 'redis', 'sklearn', 'nltk'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_results_stay_with_their_records_when_a_delete_expires_within_a_batch():
+    window = Deduplicator(window_size=2)
+    window.forget("a")
+    results = window.add_many([{"id": id, "text": f"Note {id}"} for id in "abcad"])
+    assert [result.id for result in results] == list("abcad")
+    assert [result.status for result in results] == ["deleted", "new", "new", "new", "new"]
+
+
+def test_asking_sees_no_further_back_than_adding():
+    window = Deduplicator(window_size=1)
+    window.add_many([STORY, OTHER])
+    assert window.ask(STORY).status == window.add(STORY).status == "new"
+
+
+def test_an_id_may_be_an_integer_from_an_array():
+    assert Deduplicator().add(STORY, id=np.int64(7)).id == "7"

@@ -26,6 +26,7 @@ class Replica:
         self._store, self._analyser = store, analyser
         self.lexicon = load_lexicon()
         self.span = float(settings.window)
+        self._size = settings.window_size
         self.window = Window(store.floor)
         self.clock = Clock(self.span, settings.window_size)
         self.index = Index(self.window, self.lexicon, settings)
@@ -72,7 +73,7 @@ class Replica:
         window, start = self.window, len(self.window)
         slots = np.arange(start, start + len(texts))
         facts = _facts(np.ones(len(texts), bool), times, [now] * len(texts))
-        facts["reach"] = slots - self.clock.floor
+        facts["reach"] = np.minimum(start - self.clock.floor, self._size) + slots - start
         try:
             window.extend([""] * len(texts), texts, facts)
             window.set_words(start, self._analyser.analyse(texts))
