@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from stream_pefhc import Deduplicator, PefhcError, compare
+from stream_pefhc.text.analysis import Analyser
 from tests.feeds import OTHER, REWORDED, STORY
 
 
@@ -84,3 +85,18 @@ def test_asking_sees_no_further_back_than_adding():
 
 def test_an_id_may_be_an_integer_from_an_array():
     assert Deduplicator().add(STORY, id=np.int64(7)).id == "7"
+
+
+def test_an_interrupted_call_never_leads_to_a_wrong_result(window, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    window.add(STORY, id="a")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Analyser, "analyse", interrupt)
+        window.add_many(["Ferry fares rise", "Bus fares fall"])
+    if window._engine._store.shared:
+        assert [each.duplicate_of for each in window.add_many([OTHER, REWORDED])] == [None, "a"]
+    else:
+        with pytest.raises(PefhcError, match="interrupted"):
+            window.add(OTHER)

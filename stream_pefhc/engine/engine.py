@@ -46,7 +46,7 @@ def _recovering(
     def wrapper(self: "Engine", /, *arguments: P.args, **keywords: P.kwargs) -> T:
         for _ in range(_REBUILDS):
             try:
-                if not self._loaded:
+                if not self._loaded or self._replica.torn:
                     self._load()
                 return method(self, *arguments, **keywords)
             except DivergedError as cause:

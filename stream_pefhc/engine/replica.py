@@ -31,6 +31,8 @@ class Replica:
         self.clock = Clock(self.span, settings.window_size)
         self.index = Index(self.window, self.lexicon, settings)
         self._identities = Identities(self.window, self.span)
+        self.torn = False
+        """Whether a change was cut short, as by Ctrl-C, which leaves the arrays at odds."""
 
     @property
     def floor(self) -> int:
@@ -51,6 +53,7 @@ class Replica:
     def apply(self, entries: Sequence[Entry]) -> dict[int, int]:
         """Take in the next entries of the log, and give those that repeat an earlier one."""
         window, start, first = self.window, len(self.window), self.window.stop
+        self.torn = True
         columns = zip(*entries, strict=True)
         kinds, ids, marks, texts, times, sources, offsets, received, appended = columns
         kind = np.array(kinds)
@@ -63,6 +66,7 @@ class Replica:
         fresh = ["" if n in repeats else text or "" for n, text in enumerate(texts, first)]
         window.set_words(start, self._analyser.analyse(fresh))
         self.index.add(start)
+        self.torn = False
         return repeats
 
     @contextlib.contextmanager
@@ -119,10 +123,12 @@ class Replica:
         count = min(self._store.floor, self.floor, needed) - self.window.base
         if count >= max(_LEAST_DROP, len(self.window) // 8):
             self.erase()
+            self.torn = True
             self._identities.drop(count)
             self.index.drop(count)
             self.clock.drop(count)
             self.window.drop(count)
+            self.torn = False
 
 
 def _facts(sentence: Array, times: Sequence[float | None], received: Sequence[float]) -> Array:

@@ -3,7 +3,13 @@
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 
+from stream_pefhc.errors import StateError
 from stream_pefhc.store.base import Commit, Decision, Entry, Link, Outbox, Regrouped
+
+_LOST = (
+    "an earlier call was interrupted while it changed the window, and memory holds no other "
+    "copy: make a new Deduplicator, or keep the window in Redis"
+)
 
 
 class MemoryStore:
@@ -12,9 +18,6 @@ class MemoryStore:
     shared = False
 
     def __init__(self) -> None:
-        self.open()
-
-    def open(self) -> None:
         self.head = self.floor = self.regroupings = 0
         self._decisions: list[str | None] = []
         self._first = 0
@@ -27,6 +30,10 @@ class MemoryStore:
         self._regrouped = Regrouped()
         self._closed = 0
         self._taken = (0, 0, frozenset[int]())
+
+    def open(self) -> None:
+        if self.head:
+            raise StateError(_LOST)
 
     def refresh(self) -> None:
         pass
@@ -41,7 +48,7 @@ class MemoryStore:
         return self.head - len(entries)
 
     def read(self, start: int, limit: int) -> list[Entry]:
-        return []
+        raise StateError(_LOST)
 
     def release(self, committed: Mapping[int, int]) -> None:
         self._holds = {
