@@ -28,24 +28,22 @@ SOURCE = np.dtype(
     ],
     align=True,
 )
-STREAM = np.dtype([("clock", np.float64), ("floor", np.int64), ("late", np.int64)], align=True)
+STREAM = np.dtype([("clock", np.float64), ("floor", np.int64), ("lost", np.bool_)], align=True)
 
 
 class Clock:
-    def __init__(self, span: float, size: int) -> None:
+    def __init__(self, span: float, size: int, lost: bool) -> None:
+        """`lost` says that entries have left before the first that this clock will see."""
         self._span, self._size = span, size
         self._sources = np.zeros(0, SOURCE)
-        self._stream = np.array([(-np.inf, 0, 0)], STREAM)
+        self._stream = np.array([(-np.inf, 0, lost)], STREAM)
+        self.late = np.zeros(0, bool)
+        """Which of the latest entries came after their own time had left the window."""
 
     @property
     def floor(self) -> int:
         """The slot of the oldest entry in the window."""
         return int(self._stream["floor"][0])
-
-    @property
-    def late(self) -> int:
-        """How many records came after their own time had left the window."""
-        return int(self._stream["late"][0])
 
     def advance(self, facts: Array, start: int, roles: Array, appended: Array) -> None:
         """Set the stamp and reach of the entries from slot `start` on."""
@@ -53,7 +51,9 @@ class Clock:
         if missing > 0:
             unheard = np.array([(0, 0, -np.inf, -np.inf, -np.inf)] * missing, SOURCE)
             self._sources = np.concatenate([self._sources, unheard])
-        _advance(facts, start, roles, appended, self._sources, self._stream, self._span, self._size)
+        self.late = np.zeros(len(roles), bool)
+        state = self._sources, self._stream
+        _advance(facts, start, roles, appended, self.late, *state, self._span, self._size)
 
     def drop(self, count: int) -> None:
         self._stream["floor"] = max(0, self.floor - count)
@@ -81,6 +81,7 @@ def _advance(
     start: int,
     roles: Array,
     appended: Array,
+    late: Array,
     sources: Array,
     streams: Array,
     span: float,
@@ -114,6 +115,7 @@ def _advance(
             if time >= limit and (time <= stream["clock"] or slot - floor <= _CATCH_UP):
                 break
             floor += 1
+            stream["lost"] = True
         stream["floor"] = floor
-        stream["late"] += entry["timed"] and entry["time"] < limit
+        late[at] = stream["lost"] and entry["timed"] and entry["time"] < limit
         entry["reach"] = slot - floor

@@ -71,6 +71,8 @@ class Engine:
         self._recogniser = Recogniser.load(settings.model, settings.threshold)
         self._analyser = Analyser(senses=settings.senses)
         self._loaded = self._outbox_given = False
+        self.late = 0
+        """How many records judged here came after their own time had left the window."""
         self.sync()
 
     @_recovering
@@ -202,11 +204,6 @@ class Engine:
             (self._replica.live() + self._replica.window.base).tolist()
         )
 
-    @property
-    def late(self) -> int:
-        """How many records came after their own time had left the window."""
-        return self._replica.clock.late
-
     def close(self) -> None:
         self._store.close()
 
@@ -257,6 +254,8 @@ class Engine:
         holds = {origin.source: origin.offset for origin in origins or ()}
         first, repeats = self._append(entries, holds)
         fresh = [first + at for at in records if first + at not in repeats]
+        late = self._replica.clock.late.nonzero()[0].tolist()
+        self.late += sum(first + at not in repeats for at in late)
         originals = sorted(set(repeats.values()).difference(fresh))
         decisions = self._judge.decide(fresh, originals)
         owed = set() if origins else self._store.unsent(originals) - self._handed

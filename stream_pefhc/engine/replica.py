@@ -28,7 +28,7 @@ class Replica:
         self.span = float(settings.window)
         self._size = settings.window_size
         self.window = Window(store.floor)
-        self.clock = Clock(self.span, settings.window_size)
+        self.clock = Clock(self.span, settings.window_size, store.floor > 0)
         self.index = Index(self.window, self.lexicon, settings)
         self._identities = Identities(self.window, self.span)
         self.torn = False

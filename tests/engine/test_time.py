@@ -56,7 +56,14 @@ def test_last_years_data_is_matched_within_itself_and_spares_the_present(make_en
     assert events.verdicts[0]["status"] == "new"
     assert status(engine, REWORDED, START + HOUR) == "duplicate"
     assert status(engine, REWORDED, START + YEAR, "later") == "duplicate"
-    assert engine.late > 200
+
+
+def test_a_record_is_late_only_if_its_partners_can_have_left(make_engine):
+    forwards, backwards = make_engine(), make_engine()
+    forwards.process([*filler(200, step=HOUR), Record("a", STORY, START)])
+    forwards.process([Record("a", STORY, START)])
+    backwards.process(filler(200, step=HOUR)[::-1])
+    assert (forwards.late, backwards.late) == (1, 0)
 
 
 def test_a_lagging_partition_finds_its_partners(make_engine):

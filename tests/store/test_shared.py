@@ -300,3 +300,8 @@ def test_a_full_redis_can_be_given_a_smaller_window_to_make_room(own_redis):
     engine.upkeep(idle=True)
     engine.confirm()
     assert client.hlen("pefhc:log") == 10
+
+
+def test_an_engine_counts_only_its_own_late_records(settings):
+    verdicts(open_engine(settings, True), *filler(200, step=HOUR), Record("a", STORY, START))
+    assert open_engine(settings, True).late == 0
