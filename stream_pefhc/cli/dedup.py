@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import re
 import sys
 import time
 from collections import Counter
@@ -32,6 +33,7 @@ from stream_pefhc.settings.inputs import InputSettings
 SECTIONS = (InputSettings, RecogniserSettings, EngineSettings, ClusterSettings, StoreSettings)
 
 _UPDATE_SECONDS = 1.0
+_WITHIN_FILE = re.compile(r"(:[\d.]+)?(\[\d+\])*$")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -68,7 +70,10 @@ class _Output:
         sys.stdout.buffer.flush()
         for rejected in events.rejected:
             tqdm.write(f"pefhc: {rejected['place']}: {rejected['cause']}", file=sys.stderr)
-        self.counts.update([verdict["status"] for verdict in events.verdicts])
+        outcomes: list[str] = [verdict["status"] for verdict in events.verdicts]
+        for position, outcome in events.again.items():
+            outcomes[position] = outcome
+        self.counts.update(outcomes)
         self.counts.update(
             rejected=len(events.rejected), skipped=events.skipped, deleted=events.deleted
         )
@@ -76,16 +81,41 @@ class _Output:
 
     def summary(self, seconds: float, late: int) -> str:
         counts = self.counts
-        total = counts["new"] + counts["duplicate"]
+        total = sum(counts[k] for k in ("new", "duplicate", "replayed", "edited"))
         parts = [f"{counts['new']:,} new", f"{counts['duplicate']:,} duplicate"]
-        parts += [f"{counts[k]:,} {k}" for k in ("rejected", "skipped", "deleted") if counts[k]]
+        others = ("replayed", "edited", "rejected", "skipped", "deleted")
+        parts += [f"{counts[k]:,} {k}" for k in others if counts[k]]
         text = f"{total:,} record{'s' * (total != 1)} in {seconds:.1f} s: {', '.join(parts)}"
+        if counts["edited"]:
+            text += (
+                "\nAn id that comes with another text is an edit, and its old text is no longer "
+                "matched: if ids are not unique, pass --id-field none"
+            )
         if late:
             text += (
                 f"\n{late:,} came after their own time had left the window, so their matches may "
                 "have been missed: sort the input by time, or widen --window"
             )
         return text
+
+
+class _Owners:
+    """The file in which each recent id was first met. Files often number their own rows."""
+
+    def __init__(self, window_size: int) -> None:
+        self._size = window_size
+        self._recent: dict[str, str] = {}
+        self._older: dict[str, str] = {}
+
+    def disown_strangers(self, batch: list[Item]) -> None:
+        """Keep records from being taken for edits of another file's. A batch is from one file."""
+        records = [item for item in batch if isinstance(item, Record) and item.own_id]
+        file = _WITHIN_FILE.sub("", records[0].place) if records else ""
+        for record in records:
+            owner = self._recent.setdefault(record.id, self._older.get(record.id, file))
+            record.own_id = owner == file
+        if len(self._recent) > self._size:
+            self._older, self._recent = self._recent, {}
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
@@ -116,11 +146,15 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     # The window's lists are large and hold no cycles; each full collection would walk them all.
     gc.freeze()
     gc.set_threshold(50_000)
-    live = "-" in arguments.files and not sys.stdin.seekable()
+    live = "-" in arguments.files and sys.stdin is not None and not sys.stdin.seekable()
     run_name = format_time(time.time())
+    several = len(arguments.files) > 1 or arguments.files[0].lower().endswith(".zip")
+    owners = _Owners(settings.window_size) if several else None
     updated, unreadable = began, None
     try:
         for batch in read_files(arguments.files, settings):
+            if owners:
+                owners.disown_strangers(batch)
             if shared:
                 _name_by_run(batch, run_name)
             deliver(engine.process(batch))

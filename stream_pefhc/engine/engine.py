@@ -259,12 +259,16 @@ class Engine:
         originals = sorted(set(repeats.values()).difference(fresh))
         decisions = self._judge.decide(fresh, originals)
         owed = set() if origins else self._store.unsent(originals) - self._handed
-        matched = []
+        matched, edits = [], set(self._replica.edits)
         for at, record in records.items():
             number = repeats.get(first + at, first + at)
             if (decision := decisions.get(number)) is None:
                 events.rejected.append(Rejected(place=record.place, cause=_DELETED, id=record.id))
                 continue
+            if number != first + at:
+                events.again[len(events.verdicts)] = "replayed"
+            elif number in edits:
+                events.again[len(events.verdicts)] = "edited"
             events.verdicts.append(verdict(record, decision))
             if decision.matches:
                 matched.append((record, decision))

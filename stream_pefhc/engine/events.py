@@ -78,3 +78,5 @@ class Events:
     rejected: list[Rejected] = field(default_factory=list)
     skipped: int = 0
     deleted: int = 0
+    again: dict[int, Literal["edited", "replayed"]] = field(default_factory=dict, compare=False)
+    """The verdicts whose ids have come before, by position."""

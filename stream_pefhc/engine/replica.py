@@ -39,6 +39,11 @@ class Replica:
         """The number of the oldest entry in the window. Older ones may be held for replays."""
         return self.window.base + self.clock.floor
 
+    @property
+    def edits(self) -> list[int]:
+        """The sentences that have replaced another since the last `erase`."""
+        return self._identities.edits
+
     def live(self, start: int = 0) -> Array:
         """The slots in the window, from `start` on, of sentences not edited or deleted since."""
         start = max(start, self.clock.floor)

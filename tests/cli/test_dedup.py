@@ -75,3 +75,17 @@ def test_scheduled_runs_remember_each_other(pefhc, table, redis_url, namespace):
 def test_a_misspelt_variable_is_an_error_with_a_suggestion(pefhc):
     result = pefhc("dedup", "-", PEFHC_WINDOWS="1h")
     assert result.returncode == 2 and "did you mean PEFHC_WINDOW?" in result.stderr
+
+
+def test_files_may_each_number_their_own_rows(pefhc, table, tmp_path):
+    second = tmp_path / "second.csv"
+    second.write_text(f"id,title\n8,Ferry fares rise\n1,{OTHER}\n1,Bus fares fall\n7,{STORY}\n")
+    result = pefhc("dedup", table, second)
+    assert [verdict["duplicate_of"] for verdict in lines(result)[3:5]] == [None, "8"]
+    assert "7 records" in result.stderr and "--id-field none" in result.stderr
+    assert "3 new, 2 duplicate, 1 replayed, 1 edited" in result.stderr
+
+
+def test_a_closed_standard_input_is_explained():
+    result = subprocess.run(["sh", "-c", '"$@" - <&-', "sh", *COMMAND], capture_output=True)
+    assert result.returncode == 2 and b"stdin: it is closed" in result.stderr
