@@ -133,6 +133,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         shared,
         pairs=arguments.emit == "pairs" or report is not None,
         groups=arguments.emit == "groups" or report is not None,
+        reasons=arguments.emit == "pairs",
         guest=True,
     )
     atexit.register(engine.close)  # after `| head` or Ctrl-C, the next run needs the lease

@@ -54,6 +54,7 @@ class Report:
             self._add_groups(events.groups)
 
     def write(self, path: Path, engine: Engine) -> None:
+        engine.explain(self._latest.kept())
         view = self.view(engine.figures())
         tree = engine.tree(max_clusters=_CLUSTERS, **TREE_LIMITS)
         path.write_text(render({"view": view, "tree": tree}), encoding="utf-8")

@@ -96,6 +96,9 @@ class Latest:
     def add_rejected(self, rejected: Iterable[Rejected]) -> None:
         self._rejected.extendleft([shortened(r["place"]), shortened(r["cause"])] for r in rejected)
 
+    def kept(self) -> list[Pair]:
+        return [pair for pairs in self._pairs.values() for _, pair in pairs]
+
     def pairs(self) -> list[dict[str, Any]]:
         rows = []
         for _, pair in sorted(itertools.chain(*self._pairs.values()), reverse=True):

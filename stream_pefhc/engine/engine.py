@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from stream_pefhc.clustering.tree import cluster_tree
-from stream_pefhc.engine.events import Events, Figures, Group, Regrouping, Rejected
+from stream_pefhc.engine.events import Events, Figures, Group, Pair, Regrouping, Rejected
 from stream_pefhc.engine.judge import Judge
 from stream_pefhc.engine.regrouping import Regrouper
 from stream_pefhc.engine.replica import Replica
@@ -64,10 +64,16 @@ class Engine:
     """
 
     def __init__(
-        self, settings: Settings, store: Store, *, pairs: bool = True, groups: bool = True
+        self,
+        settings: Settings,
+        store: Store,
+        *,
+        pairs: bool = True,
+        groups: bool = True,
+        reasons: bool = True,
     ) -> None:
         self.settings, self._store = settings, store
-        self._reports_pairs, self._reports_groups = pairs, groups
+        self._reports_pairs, self._reports_groups, self._gives_reasons = pairs, groups, reasons
         self._recogniser = Recogniser.load(settings.model, settings.threshold)
         self._analyser = Analyser(senses=settings.senses)
         self._loaded = self._outbox_given = False
@@ -204,6 +210,10 @@ class Engine:
             (self._replica.live() + self._replica.window.base).tolist()
         )
 
+    def explain(self, pairs: Sequence[Pair]) -> None:
+        """Fill in reasons, for a caller that opened the engine without them and keeps few pairs."""
+        self._reporter.explain(pairs)
+
     def close(self) -> None:
         self._store.close()
 
@@ -213,7 +223,9 @@ class Engine:
         self._replica = replica = Replica(settings, store, self._analyser)
         self._judge = Judge(settings, store, replica, self._recogniser)
         self._regrouper = Regrouper(settings, store, replica, self._judge)
-        self._reporter = Reporter(store, replica, self._analyser, self._recogniser)
+        self._reporter = Reporter(
+            store, replica, self._analyser, self._recogniser, self._gives_reasons
+        )
         self._handed: set[int] = set()
         self._sync()
         self._loaded = True

@@ -31,6 +31,7 @@ def open_engine(
     *,
     pairs: bool = True,
     groups: bool = True,
+    reasons: bool = True,
     guest: bool = False,
     follow: bool = False,
 ) -> Engine:
@@ -39,7 +40,7 @@ def open_engine(
     To `follow` is to be a guest that takes the stored state's settings in place of its own.
     """
     if not redis:
-        return Engine(settings, MemoryStore(), pairs=pairs, groups=groups)
+        return Engine(settings, MemoryStore(), pairs=pairs, groups=groups, reasons=reasons)
     from stream_pefhc.store.shared import RedisStore
 
     shape = shape_of(settings)
@@ -47,7 +48,7 @@ def open_engine(
     if follow:
         store.shape = store.stored_shape(required=True)
         settings = dataclasses.replace(settings, **{name: store.shape[name] for name in _SHAPING})
-    return Engine(settings, store, pairs=pairs, groups=groups)
+    return Engine(settings, store, pairs=pairs, groups=groups, reasons=reasons)
 
 
 def adopt(settings: Settings) -> int:

@@ -26,9 +26,14 @@ def verdict(record: Record, decision: Decision) -> Verdict:
 
 class Reporter:
     def __init__(
-        self, store: Store, replica: Replica, analyser: Analyser, recogniser: Recogniser
+        self,
+        store: Store,
+        replica: Replica,
+        analyser: Analyser,
+        recogniser: Recogniser,
+        reasons: bool,
     ) -> None:
-        self._store, self._replica = store, replica
+        self._store, self._replica, self._gives_reasons = store, replica, reasons
         self._analyser, self._recogniser = analyser, recogniser
 
     def pairs(self, judged: Sequence[tuple[Record, Decision]]) -> list[Pair]:
@@ -49,12 +54,16 @@ class Reporter:
             for number, score, route in decision.matches
             if number >= window.base and (text := window.texts[number - window.base]) is not None
         ]
+        if self._gives_reasons:
+            self.explain(pairs)
+        return pairs
+
+    def explain(self, pairs: Sequence[Pair]) -> None:
         if pairs:
             texts = [pair["text"] for pair in pairs], [pair["match_text"] for pair in pairs]
             explained = self._recogniser.explain(self._analyser, *texts)
             for pair, reasons in zip(pairs, explained, strict=True):
                 pair["reasons"] = reasons
-        return pairs
 
     def late_pairs(self, links: Sequence[Link]) -> list[Pair]:
         window = self._replica.window

@@ -89,3 +89,10 @@ def test_files_may_each_number_their_own_rows(pefhc, table, tmp_path):
 def test_a_closed_standard_input_is_explained():
     result = subprocess.run(["sh", "-c", '"$@" - <&-', "sh", *COMMAND], capture_output=True)
     assert result.returncode == 2 and b"stdin: it is closed" in result.stderr
+
+
+def test_a_report_gives_the_reasons_of_the_pairs_that_it_shows(pefhc, table, tmp_path):
+    (pair,) = lines(pefhc("dedup", table, "--emit", "pairs"))
+    pefhc("dedup", table, "--report", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert pair["reasons"] and '"reasons":["' in page
