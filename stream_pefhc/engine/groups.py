@@ -21,7 +21,7 @@ _VERBS, _NOUNS = 3, 8
 def describe_groups(
     replica: Replica, analyser: Analyser, groups: Mapping[int, Sequence[int]]
 ) -> list[Group]:
-    """From each representative's members, itself included. Edited and deleted texts are left out."""
+    """From each representative's members, itself included. Edited and deleted ones are left out."""
     described = [_describe(replica, *group) for group in groups.items()]
     texts = [wording["text"] for group in described for wording in group["wordings"]]
     (tokens, starts, _), words = analyser.analyse_with_words(texts)

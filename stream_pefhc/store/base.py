@@ -143,6 +143,6 @@ class Store(Protocol):
     def groups(self) -> dict[int, Sequence[int]]: ...
 
     def confirm(self, out: bool) -> None:
-        """Free the lease. If the last outbox is `out`, empty it and drop what is under its floor."""
+        """Free the lease. If the last outbox is `out`, empty it and drop all under its floor."""
 
     def close(self) -> None: ...
