@@ -211,15 +211,16 @@ def _spelt_by(word: Token, b: Side, j: int) -> int:
         return end
     if word.length > 5 or not (PROPER <= word.kind <= CODE or word.length <= 3):
         return 0
-    used, end, fresh = 0, j, 0
+    used, end, fresh, named = 0, j, 0, word.length > 2
     while end < len(tokens) and used < word.length and (end == j or not tokens[end].marks & PAUSE):
         token = tokens[end]
         if token.kind <= UNKNOWN and token.length > 2 and letter(token, 0) == letter(word, used):
             used, fresh = used + 1, fresh + is_open(b.links[end])
+            named |= token.tag == NAME or token.kind >= PROPER
         elif end == j or not (token.kind == OF or token.kind == JOINER or token.kind == POSSESSIVE):
             return 0
         end += 1
-    return end if used == word.length and fresh >= max(2, used - 1) else 0
+    return end if named and used == word.length and fresh >= max(2, used - 1) else 0
 
 
 @inner
@@ -255,7 +256,7 @@ def _relate(
     relation = UNRELATED
     if closeness >= 0.2 and x.entry >= 0 and y.entry >= 0:
         relation = by_wordnet(language, x, y, closeness)
-    if relation == UNRELATED or relation == BROADER:
+    if relation in (UNRELATED, BROADER):
         relation = by_spelling(x, y, foreign, closeness) or relation
     if relation == UNRELATED and closeness >= _NEAR and min(x.kind, y.kind) <= FILLER:
         relation = NEAR

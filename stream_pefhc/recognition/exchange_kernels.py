@@ -199,8 +199,11 @@ def find_exchanges(
                 continue
             rivals = are_rivals(language, x, y)
             sums[RIVALS] = max(sums[RIVALS], rivals * (1 + known))
+            if more == 1 and x.tag == y.tag == NOUN and x.kind == y.kind == k.WORD and not foreign:
+                note(found, EXCHANGE, i, j)
             if known or (is_name(x) and is_name(y) and not foreign):
-                alone = not (extends_name(a, i) or extends_name(b, j))
+                mine, theirs = extends_name(a, i), extends_name(b, j)
+                alone = mine == theirs and (known or not mine)
                 sure = known or not (x.marks | y.marks) & (CUT | TAGGED)
                 if alone and sure and fewer <= 2 and more <= 2 + known * 2:
                     note(found, NAMED, i, j)

@@ -22,11 +22,13 @@ from stream_pefhc.recognition.lexical_kernels import put_both
 from stream_pefhc.recognition.relation_kernels import (
     BROADER,
     FAMILY,
+    GRAVE,
     NEAR,
     OPPOSITE,
     SAME,
     SYNONYM,
     Language,
+    is_in,
 )
 from stream_pefhc.recognition.role_kernels import LIST_SWAP, LOOSE_SWAP, roles_at, swap_at
 from stream_pefhc.recognition.stance_kernels import ASKED, FUTURE, POSSIBLE, URGED
@@ -43,8 +45,8 @@ _CONFLICT_COUNT = len(CONFLICTS)
 (
     _TOTAL, _COVERED, _SAME, _RAREST, _VERBS, _NOUNS, _OPENING, _MIDDLE, _CLAUSE, _FUNCTION,
     _ASIDE, _NUMBERS, _DATES, _NAMES, _TAGGED, _NEGATORS, _HEDGES, _TURNS, _RARE_TOTAL,
-    _RARE_COVERED, _RAREST_SHARED, _SUBJECT, _SUBJECT_LOST, SUMS,
-) = range(24)  # fmt: skip
+    _RARE_COVERED, _RAREST_SHARED, _SUBJECT, _SUBJECT_LOST, _GRAVE, SUMS,
+) = range(25)  # fmt: skip
 
 
 @inner
@@ -81,7 +83,7 @@ def _count_missing(side: Side, at: int, foreign: bool, sums: Array) -> None:
 
 
 @inner
-def add_up(side: Side, foreign: bool, sums: Array) -> None:
+def add_up(side: Side, foreign: bool, sets: Array, sums: Array) -> None:
     for at in range(SUMS):
         sums[at] = 0
     pending = clause = 0.0
@@ -113,6 +115,7 @@ def add_up(side: Side, foreign: bool, sums: Array) -> None:
                 sums[_SUBJECT_LOST] += rare * (1 - strength)
         if is_missing(link):
             _count_missing(side, at, foreign, sums)
+            sums[_GRAVE] += is_in(sets, link.sets, GRAVE)
             pending, clause = pending + weight * (1 - strength), clause + weight
         elif is_content(token):
             sums[_MIDDLE if begun else _OPENING] += pending
@@ -221,7 +224,7 @@ def _sum_vectors(side: Side, vectors: Array, every: Array, lost: Array) -> None:
 def _cosine(u: Array, v: Array) -> float:
     dot = uu = vv = 0
     for at in range(len(u)):
-        x, y = np.int64(u[at]), np.int64(v[at])
+        x, y = int(np.int64(u[at])), int(np.int64(v[at]))
         dot, uu, vv = dot + x * y, uu + x * x, vv + y * y
     return float(dot / np.sqrt(max(float(uu) * float(vv), 1.0)))
 
@@ -288,6 +291,7 @@ def conflicting(
     out[at + 3] = _few(sums[0, _HEDGES] + sums[1, _HEDGES])
     out[at + 4] = _few(opposites)
     at = _both(out, at + 5, sums, _TURNS)
+    at = _both(out, at, sums, _GRAVE)
     stages = int(signs[STAGES])
     out[at] = stages == FUTURE
     out[at + 1] = stages & (POSSIBLE | URGED) != 0 and stages & ASKED == 0

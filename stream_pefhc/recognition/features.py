@@ -81,6 +81,7 @@ CONFLICT = {
     "hedges_lost": "words of stage without a partner",
     "opposites": "opposite words, wherever they stand",
     **_both("turns_lost", "words such as 'end' and 'appeal' without a partner"),
+    **_both("grave_lost", "words such as 'killed' and 'arrested' without a partner"),
     "future_differs": "only one sentence puts the event in the future",
     "certainty_differs": "only one sentence gives it as possible or urged",
     "question_differs": "only one sentence asks",
@@ -105,7 +106,8 @@ BLOCKS = (*CONFLICTS, "unlike")
 
 def chosen_features(names: str) -> tuple[str, ...]:
     """From a list of features and families, parted by commas."""
-    known = {name: (name,) for name in FEATURES} | {"tamil-paper": TAMIL_PAPER}
+    known: dict[str, tuple[str, ...]] = {name: (name,) for name in FEATURES}
+    known |= {"tamil-paper": TAMIL_PAPER}
     known |= {name: tuple(family) for name, family in FAMILIES.items()}
     chosen: list[str] = []
     for name in map(str.strip, names.split(",")):

@@ -6,6 +6,7 @@ import numpy as np
 
 from stream_pefhc.recognition.relation_kernels import (
     CONVERSE_LINE,
+    GRAVE,
     MUTUAL,
     ROUTINE,
     SIDES,
@@ -18,7 +19,7 @@ from stream_pefhc.text.sentences import Array
 from stream_pefhc.text.vectors import load_vectors
 from stream_pefhc.text.vocabulary import hash_of
 
-_MARKING = {"mutual": MUTUAL, "routine": ROUTINE}
+_MARKING = {"mutual": MUTUAL, "routine": ROUTINE, "grave": GRAVE}
 
 
 def _thesaurus() -> tuple[Array, Array]:

@@ -92,8 +92,8 @@ def _examine(
     bits |= find_conflicts(language, a, b, work.order, count, foreign, work.found, work.signs)
     if bits & stop_at or not len(out):
         return bits
-    add_up(a, foreign, work.sums[0])
-    add_up(b, foreign, work.sums[1])
+    add_up(a, foreign, language.sets, work.sums[0])
+    add_up(b, foreign, language.sets, work.sums[1])
     at = lexical(a, b, foreign, work.table, out)
     at = syntactic(a, b, work.order, count, language.sets, work.sums, out, at)
     at = semantic(language, a, b, foreign, work.sums, work.summed, out, at)

@@ -34,7 +34,7 @@ def measure(sentences: Sentences, left: Array, right: Array, stop_at: int = 0) -
     measures = Measures(
         np.empty(len(left), np.int64), np.zeros((len(left), len(FEATURES)), np.float32)
     )
-    left, right = (np.require(rows, np.int64, "CW") for rows in (left, right))
+    left, right = (np.require(rows, np.int64, ["C", "W"]) for rows in (left, right))
     examine(language, sentences, left, right, stop_at, new_workspace(language), *measures)
     return measures
 
@@ -79,7 +79,7 @@ class Recogniser:
         return cls(Model.load(path or SHIPPED), threshold)
 
     def score(self, sentences: Sentences, left: Array, right: Array, screen: bool = False) -> Array:
-        """With `screen`, a blocked pair, which cannot reach the threshold, gets 0 at little cost."""
+        """With `screen`, a blocked pair gets 0 at little cost: it cannot reach the threshold."""
         stop_at = REPEAT | TOO_SHORT
         if screen and self.threshold > self.model.blocked_share:
             stop_at |= block_bits(self.model.blocks)

@@ -6,6 +6,7 @@ import numpy as np
 
 from stream_pefhc.compiled import inner
 from stream_pefhc.text.kinds import (
+    ABOVE,
     CUT,
     EXPONENT_BIAS,
     FILLER,
@@ -23,7 +24,7 @@ from stream_pefhc.text.kinds import (
 )
 from stream_pefhc.text.lexicon_kernels import Ragged, Taxonomy, holds
 from stream_pefhc.text.sentences import Array
-from stream_pefhc.text.token_kernels import Token, letter, value_of
+from stream_pefhc.text.token_kernels import Token, heads, letter, value_of
 
 # Relations, the surest first. Up to SYNONYM the two words say the same.
 (
@@ -45,13 +46,10 @@ from stream_pefhc.text.token_kernels import Token, letter, value_of
 # A thesaurus set is its line times SIDES plus its side of that line.
 SIDES = 16
 CONVERSE_LINE = 4096
-MUTUAL, ROUTINE = 1, 2  # sets that mark a word, and make no synonyms
+MUTUAL, ROUTINE, GRAVE = 1, 2, 3  # sets that mark a word, and make no synonyms
 
 _COMMON_SENSES = 3
-_UN, _IN, _IM, _IL, _IR, _DIS, _NON = (
-    int.from_bytes(prefix, "little")
-    for prefix in (b"un", b"in", b"im", b"il", b"ir", b"dis", b"non")
-)
+_UN, _IN, _IM, _IL, _IR, _DIS, _NON = heads("un in im il ir dis non")
 
 
 class Language(NamedTuple):
@@ -84,7 +82,7 @@ def by_thesaurus(sets: Array, x: int, y: int) -> int:
     while y and sets[x]:
         other = y
         while sets[other]:
-            if sets[x] > ROUTINE and sets[x] // SIDES == sets[other] // SIDES:
+            if sets[x] > GRAVE and sets[x] // SIDES == sets[other] // SIDES:
                 if sets[x] == sets[other]:
                     return SYNONYM
                 if found != CONVERSE:
@@ -221,7 +219,8 @@ def by_value(x: Token, y: Token) -> int:
         return UNRELATED
     step, gap = 10.0 ** (np.int64(x.tail) - EXPONENT_BIAS), abs(rough - exact)
     if x.marks & LOOSE:
-        return ROUNDING if gap < step and gap <= 0.1 * abs(rough) else UNRELATED
+        near = gap < step and gap < 0.1 * abs(rough)
+        return ROUNDING if near and not (x.marks & ABOVE and exact < rough) else UNRELATED
     if x.kind == PERCENT and x.tail - y.tail > 1 and abs(rough) < 10:
         return UNRELATED  # a rate of 5.25% is not one of 5%
     return ROUNDING if gap <= 0.5001 * step and gap <= 0.07 * abs(rough) else UNRELATED

@@ -126,7 +126,7 @@ def swapped_roles(a: Side, b: Side, sets: Array) -> Span:
 
 @inner
 def settle_converses(a: Side, b: Side) -> None:
-    """For "A beats B" agrees with "B loses to A", and is the opposite of "A loses to B"."""
+    """Since "A beats B" agrees with "B loses to A", and is the opposite of "A loses to B"."""
     for at in range(len(a.tokens)):
         link = a.links[at]
         if link.relation == CONVERSE:
@@ -174,7 +174,7 @@ def rank(a: Side, b: Side, order: Array) -> int:
 
 @inner
 def swap_at(a: Side, b: Side, order: Array, count: int, r: int, sets: Array) -> tuple[int, int]:
-    """Whether `a` reads "x M y" from its `r`th paired word where `b` reads "y M x"; and where y is."""
+    """Whether `a` reads "x M y" from its paired word `r` where `b` reads "y M x"; and y's place."""
     places, there, here = order[0], order[1], order[2]
     slot = there[r - 1] + 1 if r else 0
     if slot >= count or here[slot] <= r + 1 or there[here[slot] - 1] + 1 != there[r]:
@@ -184,40 +184,36 @@ def swap_at(a: Side, b: Side, order: Array, count: int, r: int, sets: Array) -> 
     while middle > r + 1 and there[middle - 1] + 1 == there[middle]:
         middle -= 1
     first, second = a.tokens[places[r]], a.tokens[places[y]]
-    listed, strict = True, True
-    is_bare = count == len(a.tokens) == len(b.tokens) and is_number(first) == is_number(second)
-    for at in range(places[middle], places[y - 1] + 1):
-        token, link = a.tokens[at], a.links[at]
-        listed &= token.kind == k.JOINER or bool(token.marks & PAUSE)
-        if link.partner < 0 or link.relation == CONVERSE:
-            strict = False
-        elif token.marks & PASSIVE != b.tokens[link.partner].marks & PASSIVE:
-            strict = False
-    edge = a.tokens[places[y - 1]]
-    joined = edge.kind == k.JOINER or (
-        second.marks & PAUSE and a.tokens[places[middle]].marks & PAUSE
-    )
-    if listed and joined or (edge.kind == k.JOINER and middle == y - 1):
-        return LIST_SWAP, places[y]
-    if middle >= y - 2 and is_mutual(a, places[middle], sets):
+    if _is_list(a.tokens, places[middle], places[y]) or (
+        middle >= y - 2 and is_mutual(a, places[middle], sets)
+    ):
         return LIST_SWAP, places[y]
     if not (is_content(first) and is_content(second)):
         alone = middle == r + 1 and (y + 1 == count or there[y + 1] != there[y] + 1)
         return (STRICT_SWAP if alone and first.kind == second.kind else NO_SWAP), places[y]
-    strict &= _follows(a, places, middle) and _follows(a, places, y)
-    strict &= _follows_there(a, places, here, there[middle]) and _follows_there(
-        a, places, here, there[r]
-    )
-    strict &= (
-        is_number(first) == is_number(second)
-        and (first.tag == VERB) == (second.tag == VERB)
-        or is_bare
-    )
+    strict = is_number(first) == is_number(second)
+    strict &= (first.tag == VERB) == (second.tag == VERB) or count == len(b.tokens)
+    strict &= _follows(places, middle) and _follows(places, y)
+    strict &= _follows_there(a, places, here, there[middle])
+    strict &= _follows_there(a, places, here, there[r])
+    for at in range(places[middle], places[y - 1] + 1):
+        link = a.links[at]
+        strict &= link.partner >= 0 and link.relation != CONVERSE
+        strict &= not (a.tokens[at].marks ^ b.tokens[max(link.partner, 0)].marks) & PASSIVE
     return (STRICT_SWAP if strict else LOOSE_SWAP), places[y]
 
 
 @inner
-def _follows(a: Side, places: Array, r: int) -> bool:
+def _is_list(tokens: Array, start: int, end: int) -> bool:
+    """Whether only "and", or other items of a list, stand from `start` up to the word at `end`."""
+    for at in range(start, end):
+        if tokens[at].kind != k.JOINER and not tokens[at].marks & PAUSE:
+            return False
+    return bool(tokens[end - 1].kind == k.JOINER or tokens[end].marks & PAUSE)
+
+
+@inner
+def _follows(places: Array, r: int) -> bool:
     return bool(places[r] == places[r - 1] + 1)
 
 

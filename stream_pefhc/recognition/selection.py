@@ -56,7 +56,7 @@ def select_features(x: Array, y: Array, generations: int, seed: int, progress: b
     toolbox.register("mate", tools.cxUniform, indpb=0.5)
     toolbox.register("mutate", tools.mutFlipBit, indpb=min(0.5, 2 / x.shape[1]))
     toolbox.register("select", tools.selTournament, tournsize=3)
-    population = [_Genes((rng.random(x.shape[1]) < 0.6).tolist()) for _ in range(_POPULATION)]
+    population = [_Genes(list(rng.random(int(x.shape[1])) < 0.6)) for _ in range(_POPULATION)]
     population[0] = _Genes([True] * x.shape[1])
     best = tools.HallOfFame(1)
     state = random.getstate()  # DEAP draws from the global generator

@@ -3,6 +3,7 @@
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
 from stream_pefhc.recognition.difference_kernels import (
+    EXCHANGE,
     NEGATION,
     STAGE,
     count_lost,
@@ -158,15 +159,11 @@ def _is_only_loss(side: Side, at: int, other: Side) -> bool:
 
 
 @inner
-def _is_dated(side: Side) -> bool:
+def _has_day(side: Side, paired: bool) -> bool:
     for at in range(len(side.tokens)):
-        kind = side.tokens[at].kind
-        if (
-            is_date(side.tokens[at])
-            and kind != k.PERIOD
-            and kind != k.YEAR
-            and agrees(side.links[at])
-        ):
+        token = side.tokens[at]
+        is_day = is_date(token) and token.kind != k.PERIOD and token.kind != k.YEAR
+        if is_day and agrees(side.links[at]) == paired:
             return True
     return False
 
@@ -194,13 +191,16 @@ def find_stage(a: Side, b: Side, found: Array) -> int:
     differing = own_a * (own_a & all_b == 0) | own_b * (own_b & all_a == 0)
     fewer, more = min(lost_a, lost_b), max(lost_a, lost_b)
     if differing == FUTURE and not (all_a and all_b):
-        if (
-            fewer == 0 and more <= 2 * _is_told(a, i) + 2 * _is_told(b, j) and not _is_dated(a)
-        ):  # "opens on Monday" is the future too
+        ahead, at = (a, i) if own_a else (b, j)
+        notice = int(_is_told(ahead, at) or _has_day(ahead, False))
+        # With its day, "opens on Monday" is the future too.
+        if fewer <= notice and more <= 2 * notice and not _has_day(a, True):
             note(found, STAGE, i, j)
     elif differing and fewer == 0 and more <= (1 if differing & (ASKED | FUTURE) else 3):
         note(found, STAGE, i, j)
     turn_a, turn_b = _turn(a), _turn(b)
     if max(turn_a, turn_b) >= 0 and lost_a <= (turn_a >= 0) * 2 and lost_b <= (turn_b >= 0) * 2:
-        note(found, STAGE, turn_a, turn_b)
+        tokens, at = (a.tokens, turn_a) if turn_a >= 0 else (b.tokens, turn_b)
+        of_event = tokens[at].tag == VERB or tokens[min(at + 1, len(tokens) - 1)].kind == k.OF
+        note(found, STAGE if of_event else EXCHANGE, turn_a, turn_b)
     return differing

@@ -14,8 +14,8 @@ from stream_pefhc.recognition.difference_kernels import (
 from stream_pefhc.recognition.relation_kernels import BROADER, FAMILY, ROUTINE, is_in
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE, TAGGED
-from stream_pefhc.text.sentences import AUX, NAME, NOUN, VERB, Array
-from stream_pefhc.text.token_kernels import is_content
+from stream_pefhc.text.sentences import ADVERB, AUX, NAME, NOUN, VERB, Array
+from stream_pefhc.text.token_kernels import is_content, letter
 
 _SHORT_TITLE = 6
 
@@ -65,7 +65,7 @@ def _find_subjects(a: Side, b: Side, found: Array) -> None:
 
 @inner
 def _shares_name(side: Side) -> bool:
-    for at in range(len(side.tokens)):  # noqa: SIM110
+    for at in range(len(side.tokens)):
         if is_name(side.tokens[at]) and agrees(side.links[at]):
             return True
     return False
@@ -92,6 +92,20 @@ def _first_lost(side: Side) -> int:
 
 
 @inner
+def _other_party(side: Side) -> int:
+    """A lost word that brings in someone else, as in "mayor's son" or "Peru and Chile"; or -1."""
+    for at in range(2, len(side.tokens)):
+        token, joint, first = side.tokens[at], side.tokens[at - 1], side.tokens[at - 2]
+        if is_lost(side, at) and agrees(side.links[at - 2]) and not agrees(side.links[at - 1]):
+            if joint.kind == k.JOINER and token.kind == first.kind == k.PROPER:
+                return at
+            heads = at + 1 < len(side.tokens) and side.tokens[at + 1].tag == VERB
+            if joint.kind == k.POSSESSIVE and heads and token.tag == NOUN:
+                return at
+    return -1
+
+
+@inner
 def _own_firm(side: Side) -> tuple[int, bool]:
     """A lost word of a company's legal name or -1, and whether the sentence has such a name."""
     has_firm = False
@@ -109,7 +123,7 @@ def _routine_share(side: Side, sets: Array) -> float:
     routine = other = 0
     for at in range(subject_of(side.tokens)[1], len(side.tokens)):
         token, link = side.tokens[at], side.links[at]
-        if agrees(link) and not is_name(token) and token.tag != NAME or token.kind == k.PERIOD:
+        if (agrees(link) and not is_name(token) and token.tag != NAME) or token.kind == k.PERIOD:
             if token.kind == k.PERIOD or is_in(sets, link.sets, ROUTINE):
                 routine += agrees(link)
             else:
@@ -118,8 +132,19 @@ def _routine_share(side: Side, sets: Array) -> float:
 
 
 @inner
+def _is_ticker(side: Side, at: int) -> bool:
+    """A short unknown word, set apart, that begins like a name just before it."""
+    token = side.tokens[at]
+    if token.kind == k.UNKNOWN and token.length <= 5 and token.marks & k.PAUSE:
+        for earlier in range(max(at - 5, 0), at):
+            if agrees(side.links[earlier]) and letter(side.tokens[earlier], 0) == letter(token, 0):
+                return True
+    return False
+
+
+@inner
 def _particular(side: Side, sets: Array) -> int:
-    """A word of its own in the subject, or any other but stock wording, dates and tickers; or -1."""
+    """Its own word in the subject, or elsewhere if not stock wording, date or ticker; or -1."""
     start, end = subject_of(side.tokens)
     for at in range(len(side.tokens)):
         token = side.tokens[at]
@@ -127,11 +152,10 @@ def _particular(side: Side, sets: Array) -> int:
         if start <= at < end and token.kind <= k.CODE and (renamed or is_lost(side, at)):
             return at
         if is_lost(side, at) and token.kind <= k.CODE and not token.marks & (TAGGED | k.CUT):
-            ticker = token.kind == k.UNKNOWN and token.length <= 5 and token.marks & k.PAUSE
             stock = is_in(sets, side.links[at].sets, ROUTINE) and not token.marks & k.FIRM
-            nominal = is_name(token) or token.tag == NAME or token.tag == NOUN
-            if nominal and not stock and not (ticker and at and agrees(side.links[at - 1])):
-                return at
+            if token.tag != ADVERB and not stock and not _is_ticker(side, at):  # noqa: SIM102
+                if token.tag != VERB or at != end:
+                    return at
     return -1
 
 
@@ -141,6 +165,8 @@ def find_other_subjects(
 ) -> float:
     """Gives the share of routine wording, which is a feature too."""
     _find_subjects(a, b, found)
+    if in_order and fewer == 0:
+        note(found, NAMED, _other_party(a), _other_party(b))
     (i, firm), (j, their_firm) = _own_firm(a), _own_firm(b)
     if firm and their_firm and (min(i, j) >= 0 or (fewer == 0 and in_order)):
         note(found, NAMED, i, j)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from sklearn.cluster import KMeans
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, StratifiedKFold
@@ -77,7 +78,7 @@ def fit(
     weights: Array | None = None,
     groups: Array | None = None,
 ) -> Fitted:
-    """Scores are calibrated, and the threshold is set, on held-out folds that keep `groups` whole."""
+    """Calibration and the threshold come from held-out folds, which keep `groups` whole."""
     if unknown := [name for name in recipe.features if name not in FEATURES]:
         raise SettingsError(f"{unknown[0]!r} is no feature; docs/accuracy.md lists them")
     rows = np.flatnonzero(measures.findings & (REPEAT | TOO_SHORT) == 0)
@@ -127,7 +128,7 @@ def _fit_classifier(
 ) -> tuple[Model, Array]:
     """The uncalibrated model and its held-out margins.
 
-    The SVM's kernel is Gaussian plus linear. Its Gaussian part is spanned by a few landmarks
+    The SVM's kernel is Gaussian plus linear. Its Gaussian part is spanned by k-means centres
     (Nystroem's method), which fixes the cost of scoring however many pairs there are.
     """
     scaler = StandardScaler().fit(x)
@@ -137,10 +138,14 @@ def _fit_classifier(
     landmarks, mixing = np.empty((0, len(names))), np.empty((0, 0))
     design = _LINEAR_SHARE * z
     if recipe.classifier == "svm":
-        basis = Nystroem(
-            gamma=gamma, n_components=min(recipe.landmarks, len(z)), random_state=recipe.seed
-        )
-        design = np.hstack([design, basis.fit_transform(z)])
+        centres = np.unique(z, axis=0)
+        if len(centres) > recipe.landmarks:
+            means = KMeans(
+                recipe.landmarks, init="random", n_init=1, max_iter=10, random_state=recipe.seed
+            )
+            centres = means.fit(centres).cluster_centers_
+        basis = Nystroem(gamma=gamma, n_components=len(centres), random_state=recipe.seed)
+        design = np.hstack([design, basis.fit(centres).transform(z)])
         landmarks, mixing = basis.components_, basis.normalization_
         classifier = LinearSVC(C=1, dual=False, tol=1e-3)
     else:

@@ -39,7 +39,12 @@ def _phrases() -> tuple[Array, Array]:
     """The table of phrases, and the tokens that it and the second readings point to."""
     vocabulary = load_vocabulary()
     readings = [("may", kinds.MONTH), ("might", kinds.MAYBE), ("a_", kinds.CODE)]
-    readings += [("w_h_o", kinds.PROPER), ("prime_minister", kinds.WORD), ("one", kinds.COUNT)]
+    readings += [
+        ("w_h_o", kinds.PROPER),
+        ("prime_minister", kinds.WORD),
+        ("one", kinds.COUNT),
+        ("der", kinds.FOREIGN),
+    ]
     words = [word for word, _ in readings]
     table: dict[int, int] = {}
     for phrase, word in vocabulary.phrases.items():

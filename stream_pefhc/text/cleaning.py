@@ -33,7 +33,8 @@ _PAPER = r"times|post|news|herald|gazette|journal|tribune|chronicle|daily|observ
 _SOURCE = r"sources?|reports?|paper|newspaper|media|officials?|statement|filing|witness(?:es)?"
 _DESK = (
     r"(?:[a-z.]+ ){1,2}(?:stocks|markets|debt|press|money|economy|fx)(?: snapshot)?|forex|metals|"
-    r"precious|treasuries|grains|moves|soccer|boxing|swimming|motor racing|golf|tennis|cricket|rugby|olympics|athletics|nba|nfl"
+    r"precious|treasuries|grains|moves|soccer|"
+    r"boxing|swimming|motor racing|golf|tennis|cricket|rugby|olympics|athletics|nba|nfl"
 )
 _PREFIX = re.compile(
     rf"(?:[\[(#*]*(?:{_WIRE})(?: ?\d\d?)?(?:\(official\))?(?: ?[-:/|\])*]|--)+ ?(?!based|led\b)"

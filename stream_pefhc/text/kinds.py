@@ -1,8 +1,8 @@
 """What a token is, whatever its sentence, and the marks that its sentence gives it."""
 
 (
-    # Content words. A TURN changes an event ("end of"), a DENIAL negates it ("fails to"), and the
-    # next three set its stage ("mulls").
+    # Content words. A TURN changes what is spoken of ("end of", "deputy"), a DENIAL negates it
+    # ("fails to"), and the next three set its stage ("mulls").
     WORD,
     TURN,
     DENIAL,
@@ -73,6 +73,7 @@ JOINED = 256  # no space before it
 PARTICIPLE = 512
 INFLECTED = 1024
 SHORT = 2048  # on a first token: the text says too little to be judged
+ABOVE = 8192  # a number after "over" or "more than"
 FIRM = 4096  # part of a name that ends in "Inc" or the like
 
 MAX_TOKENS = 192

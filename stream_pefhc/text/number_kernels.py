@@ -4,6 +4,7 @@ import numpy as np
 
 from stream_pefhc.compiled import inner
 from stream_pefhc.text.kinds import (
+    ABOVE,
     APPROXIMATE,
     CLOCK,
     COUNT,
@@ -25,14 +26,11 @@ from stream_pefhc.text.kinds import (
     YEAR,
 )
 from stream_pefhc.text.sentences import NUMBER, Array
-from stream_pefhc.text.token_kernels import Token, value_of
+from stream_pefhc.text.token_kernels import Token, heads, value_of
 
-_AM = int.from_bytes(b"am", "little")
-_AND = int.from_bytes(b"and", "little")
-_LOOSE = tuple(
-    int.from_bytes(word, "little")
-    for word in (b"about", b"around", b"over", b"some", b"near", b"morethan", b"upto", b"closeto")
-)
+_AM, _AND = heads("am and")
+_ABOVE = heads("over morethan")
+_LOOSE = (*_ABOVE, *heads("about around some near upto closeto"))
 
 
 @inner
@@ -41,15 +39,10 @@ def _is_spelt(token: Token) -> bool:
 
 
 @inner
-def _is_loose(token: Token) -> bool:
-    return token.kind == APPROXIMATE or np.int64(token.head) in _LOOSE
-
-
-@inner
 def read_quantity(raw: Array, at: int, end: int) -> tuple[int, float, int, int]:
     """Where the number at `at` ends, its value, its kind and the power of its last digit."""
     kind = int(raw[at].kind)
-    value, power = value_of(raw[at]), np.int64(raw[at].tail) - EXPONENT_BIAS
+    value, power = value_of(raw[at]), int(np.int64(raw[at].tail)) - EXPONENT_BIAS
     if kind == SCALE:
         kind, power = COUNT, int(np.log10(value) + 1e-9)
     total, largest, spelt = 0.0, 0.0, raw[at].kind == SCALE or _is_spelt(raw[at])
@@ -79,7 +72,7 @@ def read_quantity(raw: Array, at: int, end: int) -> tuple[int, float, int, int]:
     value += total
     if power > 0:
         value = np.rint(value * 1000) / 1000 if abs(value) < 1e9 else np.rint(value)
-    if at < end and (kind == COUNT or kind == CLOCK):
+    if at < end and (kind in (COUNT, CLOCK)):
         after = at + 1 if at + 1 < end and raw[at].kind == HYPHEN else at
         if kind == COUNT and raw[after].kind == PERCENT_SIGN:
             return after + 1, value, PERCENT, power
@@ -97,20 +90,23 @@ def set_quantity(
     token = raw[at]
     before = raw[max(at - 1, start)]
     following = raw[min(after, end - 1)]
-    loose = _is_loose(before) or (before.kind == CURRENCY and _is_loose(raw[max(at - 2, start)]))
+    hedge = raw[max(at - 1 - (before.kind == CURRENCY), start)]
+    loose = hedge.kind == APPROXIMATE or np.int64(hedge.head) in _LOOSE
+    if np.int64(hedge.head) in _ABOVE:
+        token.marks |= ABOVE
     if kind == COUNT and (before.kind == CURRENCY or following.kind == CURRENCY):
         kind = (
             YEAR if token.length == 4 and before.kind != CURRENCY and 1990 < value < 2050 else MONEY
         )
     elif kind == COUNT and token.length == 4 and 1500 <= value <= 2100 and not loose:
         kind = YEAR
-    elif (kind == COUNT or kind == ORDINAL) and 1 <= value <= 31 and power == 0:
+    elif (kind in (COUNT, ORDINAL)) and 1 <= value <= 31 and power == 0:
         dotted = before.marks & JOINED and raw[max(at - 2, start)].kind == MONTH
         if before.kind == MONTH or following.kind == MONTH or dotted:
             kind = DAY
-    if kind == COUNT or kind == MONEY or kind == PERCENT:
+    if kind in (COUNT, MONEY, PERCENT):
         unit = 10.0**power
-        if loose or abs(value) >= 100 * unit and (power > 0 or abs(value) >= 1000):
+        if loose or (abs(value) >= 100 * unit and (power > 0 or abs(value) >= 1000)):
             zeros = 0
             while zeros < 12 and value != 0 and value % (unit * 10.0 ** (zeros + 1)) == 0:
                 zeros += 1

@@ -11,7 +11,7 @@ from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import MAX_TOKENS
 from stream_pefhc.text.number_kernels import read_quantity, set_quantity
 from stream_pefhc.text.sentences import ADVERB, AUX, NAME, NOUN, VERB, Array
-from stream_pefhc.text.token_kernels import Token, identity, is_content, is_number, look_up
+from stream_pefhc.text.token_kernels import Token, heads, identity, is_content, is_number, look_up
 
 PHRASE_BITS = (1 << 42) - 1
 PHRASE_FACTOR = 1_000_003
@@ -19,19 +19,14 @@ UNFINISHED = -1
 """In the table of phrases, the value of one's first words. Others are a token's place, plus 1."""
 
 # Places in `special` of the second readings of some words. Phrases follow them.
-MAY_MONTH, MAY_MODAL, LETTER_A, WHO_NAME, PRIME_MINISTER, ROMAN_ONE = range(6)
+MAY_MONTH, MAY_MODAL, LETTER_A, WHO_NAME, PRIME_MINISTER, ROMAN_ONE, GERMAN_THE = range(7)
 
 
-def _words(words: str) -> tuple[int, ...]:
-    """As the `head` of their tokens."""
-    return tuple(int.from_bytes(word.encode(), "little") for word in words.split())
-
-
-_MAY, _A, _NO, _WHO, _THE, _FORM, _I = _words("may a no who the form i")
-_NEARLY = _words("nearly almost")
-_FIRMS = _words("inc corp ltd plc llc lp ag nv asa oyj gmbh")
-_DESKS = _words("global emerging stocks markets fx")
-_LETTERED = _words("class series type group vitamin serie grade pool phase part trust fund war")
+_MAY, _A, _NO, _WHO, _THE, _FORM, _I, _DIE = heads("may a no who the form i die")
+_NEARLY = heads("nearly almost")
+_FIRMS = heads("inc corp ltd plc llc lp ag nv asa oyj gmbh")
+_DESKS = heads("global emerging stocks markets fx")
+_LETTERED = heads("class series type group vitamin serie grade pool phase part trust fund war")
 
 
 @inner
@@ -96,6 +91,8 @@ def _choose_readings(tokens: Array, start: int, end: int, special: Array) -> Non
                 _become(tokens, at, special, LETTER_A, NOUN)
         elif word == _I and np.int64(before.head) in _LETTERED:
             _become(tokens, at, special, ROMAN_ONE, NOUN)
+        elif word == _DIE and (before.kind == k.FOREIGN or after.kind == k.UNKNOWN):
+            _become(tokens, at, special, GERMAN_THE, token.tag)
         elif word == _WHO:
             opens = at == start and tokens[end - 1].kind != k.QUESTION and after.kind != k.BE
             if opens or at == end - 1 or np.int64(before.head) == _THE:

@@ -12,6 +12,11 @@ Token = Any
 """One record of the dtype TOKEN."""
 
 
+def heads(words: str) -> tuple[int, ...]:
+    """The `head` that each word's token has, for a kernel to know it by."""
+    return tuple(int.from_bytes(word.encode(), "little") for word in words.split())
+
+
 @inner
 def identity(token: Token) -> int:
     """What two spellings of one word share, function words included."""
