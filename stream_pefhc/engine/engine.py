@@ -8,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from stream_pefhc.clustering.tree import cluster_tree
 from stream_pefhc.engine.events import Events, Figures, Group, Pair, Regrouping, Rejected
+from stream_pefhc.engine.identities import Repeat
 from stream_pefhc.engine.judge import Judge
 from stream_pefhc.engine.regrouping import Regrouper
 from stream_pefhc.engine.replica import Replica
@@ -21,8 +22,10 @@ from stream_pefhc.store.base import (
     EXPECTED,
     NO_SOURCE,
     PART,
+    REFUSED,
     SENTENCE,
     UNNAMED,
+    Decision,
     DivergedError,
     Entry,
     Store,
@@ -246,12 +249,27 @@ class Engine:
 
     def _append(
         self, entries: Sequence[Entry], holds: Mapping[int, int]
-    ) -> tuple[int, dict[int, int]]:
+    ) -> tuple[int, dict[int, Repeat]]:
         first = self._store.append(entries, holds, self._replica.floor)
         self._replica.catch_up(first)
         repeats = self._replica.apply(entries)
         self._regrouper.follow()
         return first, repeats
+
+    def _settle(
+        self, repeats: Iterable[Repeat], decisions: Mapping[int, Decision]
+    ) -> dict[int, Decision]:
+        """Fix the outcomes of deliveries that were not judged, so that a replay gets the same.
+
+        An engine that started later may put the window's edge a few entries off, and so differ on
+        whether an id is still known.
+        """
+        outcomes = {
+            delivery: decisions.get(original, REFUSED)
+            for original, delivery in repeats
+            if delivery not in decisions
+        }
+        return self._store.settle(outcomes)
 
     def _process(
         self,
@@ -268,13 +286,17 @@ class Engine:
         fresh = [first + at for at in records if first + at not in repeats]
         late = self._replica.clock.late.nonzero()[0].tolist()
         self.late += sum(first + at not in repeats for at in late)
-        originals = sorted(set(repeats.values()).difference(fresh))
+        originals = sorted({repeat.original for repeat in repeats.values()}.difference(fresh))
         decisions = self._judge.decide(fresh, originals)
+        settled = self._settle(repeats.values(), decisions) if origins else {}
         owed = set() if origins else self._store.unsent(originals) - self._handed
         matched, edits = [], set(self._replica.edits)
         for at, record in records.items():
-            number = repeats.get(first + at, first + at)
-            if (decision := decisions.get(number)) is None:
+            number = delivery = first + at
+            if number in repeats:
+                number, delivery = repeats[number]
+            decision = settled.get(delivery) or decisions.get(number, REFUSED)
+            if decision == REFUSED:
                 events.rejected.append(Rejected(place=record.place, cause=_DELETED, id=record.id))
                 continue
             if number != first + at:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from stream_pefhc.engine.columns import near
 from stream_pefhc.engine.window import Window
@@ -11,12 +11,21 @@ from stream_pefhc.store.base import DELETION, ERASED, EXPECTED, NO_SOURCE, PART,
 K = TypeVar("K")
 
 
+class Repeat(NamedTuple):
+    original: int
+    """The sentence that it repeats. One whose id has been deleted is its own."""
+    delivery: int
+    """The first entry with its id from its place in its source, which may be itself."""
+
+
 @dataclass(slots=True)
 class _History:
     """The entry numbers of an id that has more than one."""
 
     by_text: dict[str, int] = field(default_factory=dict)
     by_origin: dict[tuple[int, int], int] = field(default_factory=dict)
+    originals: dict[int, int] = field(default_factory=dict)
+    """For the entries in `by_origin` that repeat another."""
     versions: list[int] = field(default_factory=list)
     current: list[int] = field(default_factory=list)
     """The versions that no edit has replaced."""
@@ -38,11 +47,8 @@ class Identities:
 
     def resolve(
         self, first: int, kinds: Sequence[int], ids: Sequence[str], marks: Sequence[int]
-    ) -> dict[int, int]:
-        """Give the sentences that are not to be judged afresh, each with the one that it repeats.
-
-        A sentence whose id has been deleted is given with its own number.
-        """
+    ) -> dict[int, Repeat]:
+        """Give the sentences that are not to be judged afresh."""
         repeats = {}
         claim = self._latest.setdefault
         for number, (kind, id, mark) in enumerate(zip(kinds, ids, marks, strict=True), first):
@@ -52,11 +58,11 @@ class Identities:
                 for each in (id, *self._parts.pop(id, ())):
                     self._delete(self._history(each, number), number)
             elif kind == SENTENCE:
-                if (original := self._receive(id, mark, number)) is not None:
-                    repeats[number] = original
+                if repeat := self._receive(id, mark, number):
+                    repeats[number] = repeat
             elif kind != EXPECTED:
                 original = number if kind == ERASED else kind
-                self._history(id, number).by_origin[self._origin(number)] = original
+                self._add_repeat(self._history(id, number), number, original)
         return repeats
 
     def drop(self, count: int) -> None:
@@ -67,6 +73,7 @@ class Identities:
         for history in self._histories.values():
             history.by_text = _since(base, history.by_text)
             history.by_origin = _since(base, history.by_origin)
+            history.originals = _since(base, history.originals)
             history.versions = [number for number in history.versions if number >= base]
             history.current = [number for number in history.current if number >= base]
 
@@ -85,11 +92,16 @@ class Identities:
             history.versions.append(number)
             history.current.append(number)
 
+    def _add_repeat(self, history: _History, number: int, original: int) -> None:
+        first = history.by_origin.setdefault(self._origin(number), number) == number
+        if first and original >= self._window.base:
+            history.originals[number] = original
+
     def _origin(self, number: int) -> tuple[int, int]:
         facts = self._window.facts[number - self._window.base]
         return int(facts["source"]), int(facts["offset"])
 
-    def _receive(self, id: str, mark: int, number: int) -> int | None:
+    def _receive(self, id: str, mark: int, number: int) -> Repeat | None:
         window = self._window
         slot = number - window.base
         floor = number - int(window.facts["reach"][slot])
@@ -101,7 +113,11 @@ class Identities:
             if not deleted and self._latest[id] == number:
                 return None
         history = self._history(id, number)
-        original = self._original(history, number)
+        delivery = self._delivery(history, number)
+        if delivery == number:
+            original = self._original(history, number)
+        else:
+            original = history.originals.get(delivery, delivery)
         if original is None and not deleted and history.deletion < floor:
             if history.current and not mark & UNNAMED:
                 self.edits.append(number)
@@ -110,18 +126,22 @@ class Identities:
             return None
         self.erased[number] = ERASED if original is None else original
         original = number if original is None else original
-        history.by_origin[self._origin(number)] = original
+        self._add_repeat(history, number, original)
         window.texts.blank(slot)
         window.facts["life"][slot] = 0
-        return original
+        return Repeat(original, delivery)
+
+    def _delivery(self, history: _History, number: int) -> int:
+        base, texts, origin = self._window.base, self._window.texts, self._origin(number)
+        first = history.by_origin.get(origin)
+        if origin[0] == NO_SOURCE or first is None:
+            return number
+        text = texts[history.originals.get(first, first) - base]
+        return first if text in (texts[number - base], None) else number
 
     def _original(self, history: _History, number: int) -> int | None:
-        base, facts, texts = self._window.base, self._window.facts, self._window.texts
-        text, origin = texts[number - base], self._origin(number)
-        original = history.by_origin.get(origin, -1)
-        if origin[0] != NO_SOURCE and original >= base and texts[original - base] in (text, None):
-            return original
-        original = history.by_text.get(text or "", -1)
+        base, facts = self._window.base, self._window.facts
+        original = history.by_text.get(self._window.texts[number - base] or "", -1)
         if original < base or not near(facts, number - base, original - base, self._span):
             return None
         this, newest = facts[number - base], facts[history.versions[-1] - base]

@@ -8,7 +8,7 @@ import numpy as np
 from stream_pefhc.engine.clock import EXPECTED as ANNOUNCES
 from stream_pefhc.engine.clock import SENDS, SILENT, Clock
 from stream_pefhc.engine.columns import FACTS, FOREVER, UNDECIDED
-from stream_pefhc.engine.identities import Identities
+from stream_pefhc.engine.identities import Identities, Repeat
 from stream_pefhc.engine.index import Index
 from stream_pefhc.engine.window import Window
 from stream_pefhc.settings import Settings
@@ -55,7 +55,7 @@ class Replica:
         while (start := self.window.stop) < stop:
             self.apply(self._store.read(start, min(_PAGE, stop - start)))
 
-    def apply(self, entries: Sequence[Entry]) -> dict[int, int]:
+    def apply(self, entries: Sequence[Entry]) -> dict[int, Repeat]:
         """Take in the next entries of the log, and give those that repeat an earlier one."""
         window, start, first = self.window, len(self.window), self.window.stop
         self.torn = True

@@ -82,16 +82,22 @@ class Reporter:
     def changes(self, outbox: Outbox) -> list[Group]:
         """A group that closed early was reported then, and its id may name a later group now."""
         closing = {n: members for n, members in outbox.closing.items() if self._stands(n)}
-        return self.groups(closing | outbox.changed)
+        return self.groups(closing | outbox.changed, outbox.closed)
 
-    def groups(self, groups: Mapping[int, Sequence[int]]) -> list[Group]:
-        """A group that chaining has merged into another has no members."""
+    def groups(self, groups: Mapping[int, Sequence[int]], closed: int = 0) -> list[Group]:
+        """A group that chaining has merged into another has no members.
+
+        Those under `closed` stay so, though this engine's window may end a little further back.
+        """
         numbers = sorted(groups)
         members = {
             number: [number, *groups[number]] if root == number else []
             for number, root in zip(numbers, self._store.roots(numbers), strict=True)
         }
-        return describe_groups(self._replica, self._analyser, members) if members else []
+        described = describe_groups(self._replica, self._analyser, members) if members else []
+        for number, group in zip(numbers, described, strict=True):
+            group["closed"] |= number < closed
+        return described
 
     def _stands(self, number: int) -> bool:
         window = self._replica.window

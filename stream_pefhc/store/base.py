@@ -46,6 +46,8 @@ class Decision(NamedTuple):
 
 
 ALONE = Decision()
+REFUSED = Decision(score=0.0)
+"""The outcome of a record whose id had been deleted."""
 
 
 class Commit(NamedTuple):
@@ -73,6 +75,8 @@ class Outbox(NamedTuple):
     links: list[Link]
     changed: dict[int, Sequence[int]]
     closing: dict[int, Sequence[int]]
+    closed: int
+    """The groups under this number have been published as closed."""
 
 
 class DivergedError(Exception):
@@ -110,6 +114,9 @@ class Store(Protocol):
 
     def commit(self, commit: Commit) -> dict[int, Decision]:
         """Store all, or store nothing and give the stored decisions that differ."""
+
+    def settle(self, outcomes: Mapping[int, Decision]) -> dict[int, Decision]:
+        """Store those whose entries have no decision, to no other effect. Give what stands."""
 
     def unsent(self, numbers: Sequence[int]) -> set[int]: ...
 

@@ -72,6 +72,9 @@ class MemoryStore:
                 self._join(number, [])
         return {}
 
+    def settle(self, outcomes: Mapping[int, Decision]) -> dict[int, Decision]:
+        return dict(outcomes)
+
     def unsent(self, numbers: Sequence[int]) -> set[int]:
         return self._unsent.intersection(numbers)
 
@@ -121,6 +124,7 @@ class MemoryStore:
             list(self._links),
             {group: self._members[group] for group in taken},
             {group: self._members[group] for group in closing},
+            self._closed,
         )
 
     def groups(self) -> dict[int, Sequence[int]]:

@@ -142,6 +142,11 @@ class RedisStore:
         argument = {"rows": rows, "lone_groups": commit.lone_groups}
         return {number: Decision.unpack(value) for number, value in self._call("commit", argument)}
 
+    def settle(self, outcomes: Mapping[int, Decision]) -> dict[int, Decision]:
+        rows = [(number, outcome.packed()) for number, outcome in outcomes.items()]
+        stored = self._call("settle", rows) if rows else []
+        return dict(zip(outcomes, map(Decision.unpack, stored), strict=True))
+
     def unsent(self, numbers: Sequence[int]) -> set[int]:
         return set(self._call("unsent", numbers)) if numbers else set()
 
@@ -184,8 +189,9 @@ class RedisStore:
         return bool(self._call("publish", argument, regrouped.hierarchy, *values))
 
     def outbox(self, floor: int, changed: bool) -> Outbox:
-        links, *groups = self._call("outbox", {"floor": floor, "changed": changed})
-        outbox = Outbox([tuple(orjson.loads(link)) for link in links], *map(_members, groups))
+        links, groups, closing, closed = self._call("outbox", {"floor": floor, "changed": changed})
+        links = [tuple(orjson.loads(link)) for link in links]
+        outbox = Outbox(links, _members(groups), _members(closing), closed)
         self._taken = {
             "floor": floor,
             "links": len(links),

@@ -165,6 +165,16 @@ function operations.commit()
   return {}
 end
 
+function operations.settle()
+  begin()
+  local standing = {}
+  for i, row in ipairs(argument) do
+    if row[1] >= floor then call('HSETNX', DECISIONS, row[1], row[2]) end
+    standing[i] = call('HGET', DECISIONS, row[1]) or row[2]
+  end
+  return standing
+end
+
 function operations.unsent()
   local found = {}
   for _, number in ipairs(argument) do
@@ -239,7 +249,8 @@ function operations.publish()
 end
 
 function operations.outbox()
-  local closing = call('ZRANGEBYSCORE', GROUPS, call('HGET', META, 'closed'), '(' .. argument.floor)
+  local closed = tonumber(call('HGET', META, 'closed'))
+  local closing = call('ZRANGEBYSCORE', GROUPS, closed, '(' .. argument.floor)
   local changed = {}
   if argument.changed then
     changed = call('ZRANGE', CHANGED, 0, -1)
@@ -248,11 +259,11 @@ function operations.outbox()
       if call('ZSCORE', CHANGED, group) then changed[#changed + 1] = group end
     end
   end
-  return {call('LRANGE', LINKS, 0, -1), members(changed), members(closing)}
+  return {call('LRANGE', LINKS, 0, -1), members(changed), members(closing), closed}
 end
 
 function operations.groups()
-  return members(call('ZRANGE', GROUPS, 0, -1))
+  return members(call('ZRANGEBYSCORE', GROUPS, call('HGET', META, 'closed'), '+inf'))
 end
 
 function operations.confirm()

@@ -305,3 +305,42 @@ def test_a_full_redis_can_be_given_a_smaller_window_to_make_room(own_redis):
 def test_an_engine_counts_only_its_own_late_records(settings):
     verdicts(open_engine(settings, True), *filler(200, step=HOUR), Record("a", STORY, START))
     assert open_engine(settings, True).late == 0
+
+
+def engines_that_differ_on_the_edge(settings):
+    """As a newcomer and a veteran may, since their clocks have heard different times."""
+    shape = shape_of(settings)
+    return [
+        Engine(
+            dataclasses.replace(settings, window_size=size),
+            RedisStore(settings.redis_url, settings.namespace, shape),
+        )
+        for size in (3, 9)
+    ]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("earlier", [Record("a", STORY), Deletion("a")])
+def test_a_replay_keeps_its_outcome_when_engines_differ_on_the_edge(
+    settings, earlier, order, monkeypatch
+):
+    owner, heir = engines_that_differ_on_the_edge(settings)[::order]
+    verdicts(owner, Record("z", STORY), earlier, *filler(5))
+    delivery = [Record("a", STORY)], [Origin(0, 0, time.time())]
+    with monkeypatch.context() as patch:
+        patch.setattr(owner._store, "erase", lambda *_: None)  # the heir reads the entry before it
+        first = owner.process(*delivery)
+    for engine in (heir, open_engine(settings, True)):
+        again = engine.process(*delivery)
+        assert (again.verdicts, again.rejected) == (first.verdicts, first.rejected)
+
+
+def test_a_closed_group_is_not_opened_again_by_an_engine_that_sees_further_back(settings):
+    short, long = engines_that_differ_on_the_edge(settings)
+    records = [Record("a", STORY), Record("b", STORY), *filler(5)]
+    short.process(records, [Origin(0, n, time.time()) for n in range(7)])
+    assert [group["closed"] for group in short.upkeep().groups] == [True]
+    short.confirm()
+    verdicts(long, Deletion("b"))
+    assert [group["closed"] for group in long.upkeep().groups] == [True]
+    assert long.groups() == []
