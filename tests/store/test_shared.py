@@ -330,8 +330,7 @@ def test_a_replay_keeps_its_outcome_when_engines_differ_on_the_edge(
     with monkeypatch.context() as patch:
         patch.setattr(owner._store, "erase", lambda *_: None)  # the heir reads the entry before it
         first = owner.process(*delivery)
-    for engine in (heir, open_engine(settings, True)):
-        again = engine.process(*delivery)
+    for again in (heir.process(*delivery), open_engine(settings, True).process(*delivery)):
         assert (again.verdicts, again.rejected) == (first.verdicts, first.rejected)
 
 
