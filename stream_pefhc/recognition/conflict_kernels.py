@@ -104,10 +104,10 @@ def _find_opposites(a: Side, b: Side, fewer: int, more: int, found: Array) -> No
             continue
         x, y = a.tokens[i], b.tokens[link.partner]
         anchors = shared_anchors(a, i, b, link.partner)
-        if x.kind == k.GRAMMAR:
+        if x.kind == y.kind == k.GRAMMAR:
             plain = anchors == 2 and more == 0
         elif not (is_content(x) and is_content(y)):
-            plain = anchors == 2 and fewer == 0
+            plain = anchors == 2 and fewer <= is_content(x) + is_content(y)
         else:
             plain = fewer <= anchors + (x.kind != k.FILLER and y.kind != k.FILLER) * (more <= 3)
         if plain and not (x.marks | y.marks) & ASIDE:

@@ -74,7 +74,7 @@ def _takes_place(side: Side, at: int, name: Token) -> bool:
         return bool(token.stem != name.stem and token.kind != k.FILLER)
     if token.kind == k.FILLER:
         return bool(token.tag == name.tag or is_name(name) or name.tag == NAME)
-    return is_name(name) and bool(token.kind >= k.GRAMMAR)
+    return bool((is_name(name) or name.length <= 2) and token.kind >= k.GRAMMAR)
 
 
 @inner
@@ -85,7 +85,8 @@ def _find_gaps(
 
     `lost` counts both sentences' lost words. Where all lie in small gaps and the rest is in one
     order, the two are a template, and even words that vectors call close make different news."""
-    longest = 8 if a.tokens[0].kind == k.GLYPH else 2
+    run = _longest_run(a)
+    longest = 8 if a.tokens[0].kind == k.GLYPH else 4 if run > _FORMULA + 1 else 2
     unverbed_i = unverbed_j = -1
     start, slots, first_i, first_j, template, reworded = -1, 0, -1, -1, True, False
     while start < len(a.tokens):
@@ -136,7 +137,7 @@ def _find_gaps(
     if template and not lost and (slots == 1 or (slots == 2 and not reworded)):
         named = not foreign and (is_name(a.tokens[first_i]) or is_name(b.tokens[first_j]))
         note(found, NAMED if named else EXCHANGE, first_i, first_j)
-    if unverbed_i >= 0 and not foreign and _longest_run(a) >= _FORMULA:
+    if unverbed_i >= 0 and not foreign and run >= _FORMULA:
         note(found, EXCHANGE, unverbed_i, unverbed_j)
     return template
 
@@ -147,6 +148,23 @@ def _has_verb(side: Side, start: int, end: int) -> bool:
         if side.tokens[at].tag == VERB and is_lost(side, at):
             return True
     return False
+
+
+@inner
+def _own_name(side: Side) -> int:
+    """A lost name in a clause that has paired words, which a source or a comment has not; or -1."""
+    name, paired = -1, False
+    for at in range(len(side.tokens)):
+        token = side.tokens[at]
+        if token.marks & CLAUSE:
+            name, paired = -1, False
+        paired |= agrees(side.links[at])
+        named = (is_name(token) or token.tag == NAME) and not token.marks & (TAGGED | CUT)
+        if named and token.kind <= k.CODE and is_lost(side, at):
+            name = at
+        if paired and name >= 0:
+            return name
+    return -1
 
 
 @inner
@@ -185,6 +203,9 @@ def find_exchanges(
         sums[at] = 0
     in_order = _find_gaps(language, a, b, fewer + more, foreign, found, sums)
     if not foreign:
+        i, j = _own_name(a), _own_name(b)
+        if min(i, j) >= 0 and _longest_run(a) >= _FORMULA:
+            note(found, NAMED, i, j)
         sums[ROUTINE] = find_other_subjects(a, b, fewer, in_order, language.sets, found)
     for i in range(len(a.tokens)):
         x = a.tokens[i]

@@ -30,7 +30,13 @@ from stream_pefhc.recognition.relation_kernels import (
     Language,
     is_in,
 )
-from stream_pefhc.recognition.role_kernels import LIST_SWAP, LOOSE_SWAP, roles_at, swap_at
+from stream_pefhc.recognition.role_kernels import (
+    LIST_SWAP,
+    LOOSE_SWAP,
+    VOICE_SWAP,
+    roles_at,
+    swap_at,
+)
 from stream_pefhc.recognition.stance_kernels import ASKED, FUTURE, POSSIBLE, URGED
 from stream_pefhc.recognition.subject_kernels import subject_of
 from stream_pefhc.text import kinds as k
@@ -134,7 +140,7 @@ def _class_of(token: Token) -> int:
 @inner
 def _order(a: Side, b: Side, order: Array, count: int, sets: Array, out: Array, at: int) -> int:
     places, there, here, chain = order[0], order[1], order[2], order[3]
-    crossings = runs = lists = loose = like = names = strangers = content = longest = 0
+    crossings = runs = voices = lists = loose = like = names = strangers = content = longest = 0
     for r in range(count):
         token = a.tokens[places[r]]
         chain[r] = 0
@@ -152,6 +158,9 @@ def _order(a: Side, b: Side, order: Array, count: int, sets: Array, out: Array, 
         runs += slot != there[r]
         swap = swap_at(a, b, order, count, r, sets)[0]
         lists, loose = lists + (swap == LIST_SWAP), loose + (swap == LOOSE_SWAP)
+        voices += swap == VOICE_SWAP
+        if swap == VOICE_SWAP:
+            continue
         strangers += slot != there[r] and next_slot != there[r] and is_content(token)
         if slot != there[r] and slot < count and is_content(token) and not _is_listed(a, places[r]):
             usurper = a.tokens[places[here[slot]]]
@@ -159,7 +168,7 @@ def _order(a: Side, b: Side, order: Array, count: int, sets: Array, out: Array, 
                 like += 1
                 names += _class_of(token) == NAME or _class_of(token) < 0
     out[at] = np.sqrt(2 * crossings / max(count * (count - 1), 1))
-    for value in (runs, content - longest, lists, loose, like, names, strangers):
+    for value in (runs, content - longest, lists, voices, loose, like, names, strangers):
         at += 1
         out[at] = _few(value)
     return at + 1
@@ -268,7 +277,8 @@ def semantic(
     out[at + 4] = 0.0 if foreign else _cosine(summed[1], summed[3])
     out[at + 5] = 0.0 if foreign else verbs
     out[at + 6] = _few(sums[0, _ASIDE] + sums[1, _ASIDE])
-    return at + 7
+    out[at + 7] = count_lost(a) + count_lost(b) == 0
+    return at + 8
 
 
 @inner

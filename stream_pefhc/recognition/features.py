@@ -35,6 +35,7 @@ SYNTACTIC = {
     "runs": "how many runs the paired words fall into",
     "moved": "paired content words outside the longest run in common order",
     "list_swaps": "words that change places in a list or around a word like 'meets'",
+    "voice_swaps": "words that change places around a passive, or a converse such as 'sells'",
     "loose_swaps": "words that change places, with other changes nearby",
     "like_swaps": "words that take the place of another of their own tag",
     "name_swaps": "names and numbers that take the place of another",
@@ -68,6 +69,7 @@ SEMANTIC = {
     "lost_cosine": "the same, of the words without a sure partner",
     "verb_similarity": "best Jiang-Conrath score of two main verbs",
     "aside_lost": "weight of hashtags and labels without a partner",
+    "all_paired": "every content word of both, fillers aside, has a partner",
 }
 CONFLICT = {
     **{f"{name}_conflict": f"there is a conflict of this kind: {name}" for name in CONFLICTS},

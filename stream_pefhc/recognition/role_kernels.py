@@ -11,7 +11,7 @@ from stream_pefhc.text.token_kernels import is_content, is_number
 Span = tuple[int, int]
 
 # What an exchange of places amounts to.
-NO_SWAP, LIST_SWAP, LOOSE_SWAP, STRICT_SWAP = range(4)
+NO_SWAP, LIST_SWAP, VOICE_SWAP, LOOSE_SWAP, STRICT_SWAP = range(5)
 
 
 @inner
@@ -198,8 +198,15 @@ def swap_at(a: Side, b: Side, order: Array, count: int, r: int, sets: Array) -> 
     strict &= _follows_there(a, places, here, there[r])
     for at in range(places[middle], places[y - 1] + 1):
         link = a.links[at]
-        strict &= link.partner >= 0 and link.relation != CONVERSE
-        strict &= not (a.tokens[at].marks ^ b.tokens[max(link.partner, 0)].marks) & PASSIVE
+        if link.partner < 0:
+            strict = False
+        elif link.relation == CONVERSE:
+            return VOICE_SWAP, places[y]
+        elif (a.tokens[at].marks ^ b.tokens[link.partner].marks) & PASSIVE:
+            turned = _has_by(a.tokens, at) != _has_by(b.tokens, link.partner)
+            return (VOICE_SWAP if turned else LOOSE_SWAP), places[y]
+    for at in range(r + 1, middle):
+        strict &= there[at] > there[at - 1]
     return (STRICT_SWAP if strict else LOOSE_SWAP), places[y]
 
 

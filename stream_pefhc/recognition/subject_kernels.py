@@ -1,5 +1,7 @@
 """Who a sentence is about: its subject, or for a title or a routine notice, all that it names."""
 
+import numpy as np
+
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
 from stream_pefhc.recognition.difference_kernels import (
@@ -13,11 +15,13 @@ from stream_pefhc.recognition.difference_kernels import (
 )
 from stream_pefhc.recognition.relation_kernels import BROADER, FAMILY, ROUTINE, is_in
 from stream_pefhc.text import kinds as k
-from stream_pefhc.text.kinds import ASIDE, CLAUSE, TAGGED
+from stream_pefhc.text.kinds import ASIDE, CLAUSE, LETTERS, TAGGED
 from stream_pefhc.text.sentences import ADVERB, AUX, NAME, NOUN, VERB, Array
-from stream_pefhc.text.token_kernels import is_content, letter
+from stream_pefhc.text.token_kernels import heads, is_content, letter
 
-_SHORT_TITLE = 6
+_SHORT_TITLE = 7
+_STOCK_WORDS = 3
+_COLLECTIVES = heads("police people men women children staff crew")
 
 
 @inner
@@ -72,13 +76,29 @@ def _shares_name(side: Side) -> bool:
 
 
 @inner
+def _is_title(tokens: Array) -> bool:
+    """Whether there is no verb, or only a bare one after a singular: more likely a noun."""
+    for at in range(1, len(tokens)):
+        token, before = tokens[at], tokens[at - 1]
+        if token.tag == AUX:
+            return False
+        if token.tag == VERB and not token.marks & ASIDE:
+            plural = 0 < before.length <= LETTERS and letter(before, before.length - 1) == ord("s")
+            goes_on = at + 1 < len(tokens) and not is_content(tokens[at + 1])
+            if token.marks & k.INFLECTED or plural or goes_on or not is_content(before):
+                return False
+            if np.int64(before.head) in _COLLECTIVES:
+                return False
+    return True
+
+
+@inner
 def _qualifier(side: Side) -> int:
-    """A lost name, noun or number before the last paired word, or -1."""
+    """A lost word or number before the last paired word, or -1."""
     for at in range(len(side.tokens)):
         token = side.tokens[at]
-        nominal = is_name(token) or token.tag == NAME or token.tag == NOUN
         if is_lost(side, at) and not token.marks & TAGGED and not is_date(token):  # noqa: SIM102
-            if (nominal or token.kind == k.COUNT) and next_anchor(side, at, 1) < len(side.tokens):
+            if next_anchor(side, at, 1) < len(side.tokens):
                 return at
     return -1
 
@@ -118,17 +138,20 @@ def _own_firm(side: Side) -> tuple[int, bool]:
 
 
 @inner
-def _routine_share(side: Side, sets: Array) -> float:
-    """How much of what the two share, subject and names aside, is the stock wording of notices."""
+def _routine(side: Side, sets: Array) -> tuple[int, float]:
+    """How many shared words are the stock wording of notices, and their share beside the others
+    that are neither names nor in the subject."""
     routine = other = 0
-    for at in range(subject_of(side.tokens)[1], len(side.tokens)):
+    verb = subject_of(side.tokens)[1]
+    for at in range(len(side.tokens)):
         token, link = side.tokens[at], side.links[at]
-        if (agrees(link) and not is_name(token) and token.tag != NAME) or token.kind == k.PERIOD:
-            if token.kind == k.PERIOD or is_in(sets, link.sets, ROUTINE):
-                routine += agrees(link)
-            else:
-                other += token.kind < k.FILLER or token.kind == k.MONEY or token.kind == k.PERCENT
-    return routine / (routine + other) if routine >= 2 else 0.0
+        if not agrees(link) or token.marks & (ASIDE | k.FIRM):
+            continue
+        if token.kind == k.PERIOD or is_in(sets, link.sets, ROUTINE):
+            routine += 1
+        elif at >= verb and token.tag != NAME:
+            other += token.kind < k.FILLER or token.kind == k.MONEY or token.kind == k.PERCENT
+    return routine, routine / (routine + other) if routine >= 2 else 0.0
 
 
 @inner
@@ -170,15 +193,16 @@ def find_other_subjects(
     (i, firm), (j, their_firm) = _own_firm(a), _own_firm(b)
     if firm and their_firm and (min(i, j) >= 0 or (fewer == 0 and in_order)):
         note(found, NAMED, i, j)
-    if not (subject_of(a.tokens)[1] or subject_of(b.tokens)[1]):
-        # A title without a verb names a thing, and with one more noun it names another.
+    if _is_title(a.tokens) and _is_title(b.tokens):
+        # A title without a verb names a thing, and with one more word it names another.
         if in_order and fewer == 0:
             note(found, NAMED, _qualifier(a), _qualifier(b))
         elif fewer and (len(b.tokens) <= _SHORT_TITLE or (in_order and _qualifier(a) >= 0)):
             note(found, EXCHANGE, _first_lost(a), _first_lost(b))
-    routine = _routine_share(a, sets)
-    if routine >= 0.5:
+    count, share = _routine(a, sets)
+    if share >= 0.5 or count >= _STOCK_WORDS:
         i, j = _particular(a, sets), _particular(b, sets)
-        if routine > 0.7 or min(i, j) >= 0:
+        turns = (i >= 0 and a.tokens[i].kind == k.TURN) or (j >= 0 and b.tokens[j].kind == k.TURN)
+        if share > 0.7 or turns or min(i, j) >= 0:
             note(found, NAMED, i, j)
-    return routine
+    return share

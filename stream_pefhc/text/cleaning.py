@@ -19,6 +19,7 @@ _WIRE = (
     r"just in|developing|alert|news alert|flash|news|latest|the latest|headlines?|video|watch|"
     r"column|insight|feature|analysis|interview|factbox|special report|breakingviews|buzz|table|"
     r"report|reports|official|dealtalk|trlpc|lpc|press release|photo release|top story|"
+    r"timeline|embargoed|adding multimedia|"
     r"media alert|media advisory|reminder|ad hoc|regulated information|"
     r"ahora|urgente|última hora|ultima hora|eilmeldung|срочно|عاجل|快讯|速報"
 )
@@ -55,6 +56,11 @@ _LINK = re.compile(
 )
 _CUT_LINK = re.compile(r" (?:ht|htt|https?:?) ?\.\.\.$")
 _TOPIC = re.compile(r"#(?:breaking|breakingnews|news|topnews|worldnews|headlines|fb)\b")
+_MARKUP = re.compile(
+    r"\x1b\[[\d;]{0,20}[mK]|</?(?:a|b|i|u|em|strong|span|font|(?P<breaks>p|br|div|img|h[1-6]))"
+    r"(?: [^<>=]{1,40}=[^<>]{0,500})? ?/?>",
+    re.IGNORECASE,
+)
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad™®©℠\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff"
     "\u0640\u064b-\u0652\ud800-\udfff]"
@@ -65,7 +71,9 @@ _FANCY = re.compile(f"[{''.join(_PLAIN)}]")
 
 
 def normalise(text: str) -> str:
-    """One spelling for each character, and single spaces."""
+    """No markup or terminal colours, one spelling for each character, and single spaces."""
+    if "<" in text or "\x1b" in text:
+        text = _MARKUP.sub(lambda found: " " * bool(found["breaks"]), text)
     if "&" in text and ";" in text:
         # A number of over 4,300 digits in an entity would raise; a cut text is shorter.
         text = html.unescape(text)

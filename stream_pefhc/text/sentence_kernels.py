@@ -116,7 +116,7 @@ def _mark_names(tokens: Array, start: int, end: int) -> None:
         if token.tag == VERB and (token.kind == k.UNKNOWN or token.kind == k.CODE or numbered):
             token.tag = NAME
         if token.kind == k.FILLER and np.int64(token.head) in _FIRMS:
-            for earlier in range(at - 1, max(at - 4, start - 1), -1):
+            for earlier in range(at - 1, max(at - 6, start - 1), -1):
                 word, nearest = tokens[earlier], earlier == at - 1
                 if nearest and earlier == start and word.kind == k.GRAMMAR:
                     word.stem, word.kind, word.weight = identity(word), k.CODE, 220

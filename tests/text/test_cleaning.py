@@ -21,6 +21,8 @@ PLAIN = "dam bursts in northern laos"
         "Dam bursts in northern Laos | Reuters",
         "BBC News - Dam bursts in northern Laos",
         "Dam bursts in northern Laos (VIDEO) #breaking",
+        "\x1b[01;32m\x1b[KDam\x1b[0m bursts in northern Laos",
+        '<p><a href="https://example.com/a">Dam</a> bursts<br/>in <B>northern</B> Laos</p>',
         "Dam\u00a0bursts  in\tnorthern \u200bLaos",
         "Ｄａｍ bursts in northern &#76;aos",
     ],
@@ -36,6 +38,7 @@ def test_dressing_comes_off(dressed):
         "flights to oslo via doha",
         "news-based funds gain",
         "trading halt - abx",
+        "kelbro <klb.n> says a < b > c",
         "quake hits #chile",
     ],
 )
