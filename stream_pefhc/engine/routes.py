@@ -93,9 +93,12 @@ def offer_candidates(
                 out[count, 2] = REGROUP if regrouping else CLUSTER
                 count += (
                     _offer(corpus, out, first, count, slot, found)
-                    and _share_cluster(sentences, slot, found, clusters.tops)
-                    and not (regrouping and _share_cluster(sentences, slot, found, clusters.former))
-                    and noun_similarity(clusters.taxonomy, sentences, slot, found)
+                    and _share_cluster(sentences, slot, out[count, 1], clusters.tops)
+                    and not (
+                        regrouping
+                        and _share_cluster(sentences, slot, out[count, 1], clusters.former)
+                    )
+                    and noun_similarity(clusters.taxonomy, sentences, slot, out[count, 1])
                     >= clusters.threshold
                 )
     return count

@@ -25,7 +25,7 @@ from stream_pefhc.store.base import DELETION, SENTENCE
 from stream_pefhc.store.shared import RedisStore
 from tests.feeds import HOUR, OTHER, START, STORY, feed
 
-SEEDS = range(2, 2 + int(os.environ.get("MODEL_SEEDS", 8)))
+SEEDS = range(int(os.environ.get("MODEL_SEEDS", 8)))
 PARTITIONS = 3
 DEEDS = ["demolishes", "destroys", "buys", "purchases", "acquires"]
 LOSSES = ["schools", "libraries", "museums", "theatres", "clinics"]
