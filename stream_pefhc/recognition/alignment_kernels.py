@@ -276,7 +276,9 @@ def _pair_related(language: Language, a: Side, b: Side, offers: Array, foreign: 
                     if a.tokens[i].kind == GLYPH and support < 0.2:
                         continue  # one character in common is chance
                     worth = closeness if relation == NEAR else _STRENGTHS[relation]
-                    merit = worth - 0.2 * (ALIKE <= relation <= NEAR) + support / 5
+                    # Between a synonym and an opposite, only their places may choose.
+                    sure = _STRENGTHS[SYNONYM] if relation > NEAR else worth
+                    merit = sure - 0.2 * (ALIKE <= relation <= NEAR) + support / 5
                     count = _offer(offers, count, merit, i, j, relation, worth)
     _take_best(a, b, offers, count)
 

@@ -106,6 +106,8 @@ def _find_opposites(a: Side, b: Side, fewer: int, more: int, found: Array) -> No
         anchors = shared_anchors(a, i, b, link.partner)
         if x.kind == y.kind == k.GRAMMAR:
             plain = anchors == 2 and more == 0
+        elif x.kind == y.kind == k.TURN:
+            plain = True
         elif not (is_content(x) and is_content(y)):
             plain = anchors == 2 and fewer <= is_content(x) + is_content(y)
         else:

@@ -100,6 +100,12 @@ def _find_gaps(
             theirs, their_named, j, their_clauses, their_weight = _survey(b, their_start, their_end)
             x, y = a.tokens[max(i, 0)], b.tokens[max(j, 0)]
             if mine and theirs:
+                if (
+                    run >= _FORMULA
+                    and _is_code(a.tokens[start + 1])
+                    and _is_code(b.tokens[their_start + 1])
+                ):
+                    note(found, NAMED, start + 1, their_start + 1)
                 if foreign:
                     named = their_named = 2 * int(x.kind == y.kind == k.PROPER)
                 sums[GAPS] += 1
@@ -143,6 +149,12 @@ def _find_gaps(
 
 
 @inner
+def _is_code(token: Token) -> bool:
+    """A few letters after a dash or colon, such as a ticker, in any language."""
+    return is_name(token) and bool(token.length <= 4 and token.marks & CLAUSE)
+
+
+@inner
 def _has_verb(side: Side, start: int, end: int) -> bool:
     for at in range(start + 1, end):  # noqa: SIM110
         if side.tokens[at].tag == VERB and is_lost(side, at):
@@ -152,7 +164,7 @@ def _has_verb(side: Side, start: int, end: int) -> bool:
 
 @inner
 def _own_name(side: Side) -> int:
-    """A lost name in a clause that has paired words, which a source or a comment has not; or -1."""
+    """A lost name in a clause that has paired words, or else opening the text; or -1."""
     name, paired = -1, False
     for at in range(len(side.tokens)):
         token = side.tokens[at]
@@ -160,9 +172,14 @@ def _own_name(side: Side) -> int:
             name, paired = -1, False
         paired |= agrees(side.links[at])
         named = (is_name(token) or token.tag == NAME) and not token.marks & (TAGGED | CUT)
-        if named and token.kind <= k.CODE and is_lost(side, at):
+        if (
+            named
+            and token.kind <= k.CODE
+            and is_lost(side, at)
+            and not (at == 0 and extends_name(side, at))
+        ):
             name = at
-        if paired and name >= 0:
+        if name >= 0 and (paired or (name == 0 and is_name(token))):
             return name
     return -1
 
@@ -204,7 +221,7 @@ def find_exchanges(
     in_order = _find_gaps(language, a, b, fewer + more, foreign, found, sums)
     if not foreign:
         i, j = _own_name(a), _own_name(b)
-        if min(i, j) >= 0 and _longest_run(a) >= _FORMULA:
+        if min(i, j) >= 0:
             note(found, NAMED, i, j)
         sums[ROUTINE] = find_other_subjects(a, b, fewer, in_order, language.sets, found)
     for i in range(len(a.tokens)):

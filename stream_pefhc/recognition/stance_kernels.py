@@ -91,6 +91,9 @@ def find_negation(a: Side, b: Side, found: Array) -> None:
     if max(in_a, in_b) == _MOVED:
         if min(lost_a, lost_b) == 0:
             note(found, NEGATION, i, j)
+    elif in_a == in_b == 1:  # "fails to pass" and "does not pass"
+        for link in (a.links[i], b.links[j]):
+            link.relation, link.strength = ECHO, 1.0
     elif in_a != in_b and (min(in_a, in_b) or not _denies(b if in_a else a)):  # noqa: SIM102
         if (lost_b if in_a > in_b else lost_a) <= 2:
             note(found, NEGATION, i, j)
@@ -194,9 +197,11 @@ def find_stage(a: Side, b: Side, found: Array) -> int:
         ahead, at = (a, i) if own_a else (b, j)
         notice = int(_is_told(ahead, at) or _has_day(ahead, False))
         # With its day, "opens on Monday" is the future too.
-        if fewer <= notice and more <= 2 * notice and not _has_day(a, True):
+        if fewer <= notice and more <= 1 + notice and not _has_day(a, True):
             note(found, STAGE, i, j)
-    elif differing and fewer == 0 and more <= (1 if differing & (ASKED | FUTURE) else 3):
+    elif differing and (
+        fewer == 0 and more <= 1 if differing & ASKED else fewer <= 2 and more <= 3
+    ):
         note(found, STAGE, i, j)
     turn_a, turn_b = _turn(a), _turn(b)
     if max(turn_a, turn_b) >= 0 and lost_a <= (turn_a >= 0) * 2 and lost_b <= (turn_b >= 0) * 2:

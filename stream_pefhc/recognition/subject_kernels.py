@@ -7,6 +7,7 @@ from stream_pefhc.recognition.alignment_kernels import Side, agrees
 from stream_pefhc.recognition.difference_kernels import (
     EXCHANGE,
     NAMED,
+    count_lost,
     is_date,
     is_lost,
     is_name,
@@ -200,9 +201,11 @@ def find_other_subjects(
         elif fewer and (len(b.tokens) <= _SHORT_TITLE or (in_order and _qualifier(a) >= 0)):
             note(found, EXCHANGE, _first_lost(a), _first_lost(b))
     count, share = _routine(a, sets)
-    if share >= 0.5 or count >= _STOCK_WORDS:
+    if share > 0:
         i, j = _particular(a, sets), _particular(b, sets)
         turns = (i >= 0 and a.tokens[i].kind == k.TURN) or (j >= 0 and b.tokens[j].kind == k.TURN)
-        if share > 0.7 or turns or min(i, j) >= 0:
+        if share > 0.7 or (turns and count >= _STOCK_WORDS) or min(i, j) >= 0:
             note(found, NAMED, i, j)
+        if share > 0.7 and fewer and max(count_lost(a), count_lost(b)) > 1:
+            note(found, EXCHANGE, _first_lost(a), _first_lost(b))
     return share
