@@ -83,7 +83,9 @@ def _compile(function: Function, **options: Any) -> Function:
     others = config.CACHE_LOCATOR_CLASSES
     config.CACHE_LOCATOR_CLASSES = f"{__name__}.{ContentLocator.__name__}"
     try:
-        jit = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+        jit = numba.njit(
+            cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
+        )
         return cast(Function, jit(function))
     finally:
         config.CACHE_LOCATOR_CLASSES = others
@@ -97,6 +99,7 @@ def kernel(function: Function) -> Function:
 def inner(function: Function) -> Function:
     """Compile a function that only reads and fills the arrays that it is given.
 
-    It does no reference counting, which otherwise costs more than a small function's own work.
+    It does no reference counting, which otherwise costs more than a small function's own work,
+    and it is inlined into its callers, to which every array would pass as seven words.
     """
-    return _compile(function, _nrt=False)
+    return _compile(function, _nrt=False, forceinline=not config.BOUNDSCHECK)

@@ -2,7 +2,6 @@
 
 import argparse
 import atexit
-import gc
 import re
 import sys
 import time
@@ -144,9 +143,6 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         if report:
             report.add(events)
 
-    # The window's lists are large and hold no cycles; each full collection would walk them all.
-    gc.freeze()
-    gc.set_threshold(50_000)
     live = "-" in arguments.files and sys.stdin is not None and not sys.stdin.seekable()
     run_name = format_time(time.time())
     several = len(arguments.files) > 1 or arguments.files[0].lower().endswith(".zip")

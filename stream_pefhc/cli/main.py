@@ -7,11 +7,13 @@ status.
 
 import argparse
 import dataclasses
+import gc
 import importlib
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 
 from stream_pefhc.errors import PefhcError
 from stream_pefhc.settings import load_settings, specs
@@ -30,6 +32,7 @@ COMMANDS = {
     "evaluate": "score a recogniser on labelled pairs or grouped texts",
     "reproduce": "print the papers' tables beside ours",
 }
+_USE_BLAS = ("train", "reproduce")
 
 
 def _add_settings(parser: argparse.ArgumentParser, section: type) -> None:
@@ -46,6 +49,19 @@ def _add_settings(parser: argparse.ArgumentParser, section: type) -> None:
         group.add_argument(spec.flag, metavar=metavar, help=help)
 
 
+def _import(command: str) -> ModuleType:
+    """Spares each run two costs: idle BLAS threads that spin, and collections that find little."""
+    if command not in _USE_BLAS:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()
+    try:
+        return importlib.import_module(f"stream_pefhc.cli.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
+        gc.set_threshold(50_000)
+
+
 def _dispatch(words: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="pefhc",
@@ -57,7 +73,7 @@ def _dispatch(words: Sequence[str]) -> int:
     for name, help in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=help, description=help, allow_abbrev=False)
         if words and words[0] == name:
-            module = importlib.import_module(f"stream_pefhc.cli.{name}")
+            module = _import(name)
             module.configure(subparser)
             for section in module.SECTIONS:
                 _add_settings(subparser, section)
