@@ -65,6 +65,12 @@ def regular_forms(word: str, pos: str) -> Iterator[str]:
         yield soft.removesuffix("e") + "est"
 
 
+def undoubled(word: str, form: str) -> bool:
+    """A short word doubles its consonant, so "fined" comes from "fine" rather than from "fin"."""
+    short = re.fullmatch("(?:[^aeiou]|qu)*[aeiouy][^aeiouwxy]", word)
+    return bool(short) and form.removeprefix(word) in ("ed", "ing", "er", "est")
+
+
 def read_lemmas(synsets: Sequence[Synset]) -> dict[Key, list[Lemma]]:
     """Senses in WordNet's order. A phrase is kept if it is a verb or has a one-word synonym."""
     keys = {
@@ -99,7 +105,7 @@ def read_forms(lemmas: dict[Key, list[Lemma]], counts: dict[Key, int]) -> dict[K
                 if (word, pos) in lemmas:
                     options[form.replace("_", " "), pos].append(word)
     return {
-        (form, pos): max(words, key=lambda word: counts[word, pos])
+        (form, pos): max(words, key=lambda word: (not undoubled(word, form), counts[word, pos]))
         for (form, pos), words in options.items()
     }
 
