@@ -1,6 +1,6 @@
 """The shipped recogniser beside its peers on the test sets: python -m benchmarks.accuracy DATA_DIR
 
-MiniLM needs the `data` extra and about five minutes; --quick leaves it out.
+MiniLM needs the `data` extra and a few minutes; --quick leaves it out.
 """
 
 import argparse

@@ -1,5 +1,6 @@
 import itertools
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -117,3 +118,8 @@ def test_any_pair_has_a_symmetric_score_and_a_reason(recogniser, a, b):
     assert 0 <= score(recogniser, a, b) == score(recogniser, b, a) <= 1
     assert np.isfinite(list(features(a, b).values())).all()
     assert recogniser.explain(Analyser(), [a], [b])[0]
+
+
+def test_every_feature_is_documented():
+    page = (Path(__file__).parents[2] / "docs" / "accuracy.md").read_text("utf-8")
+    assert [name for name in FEATURES if f"`{name.replace('_max', '_min')}`" not in page] == []
