@@ -1,3 +1,3 @@
-worker: pefhc worker
-pairs: pefhc tail pairs --follow
-dashboard: pefhc dashboard
+worker: exec pefhc worker
+pairs: exec pefhc tail pairs --follow
+dashboard: exec pefhc dashboard

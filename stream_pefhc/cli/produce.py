@@ -14,6 +14,7 @@ from stream_pefhc.settings import Settings
 from stream_pefhc.settings.engine import StoreSettings
 from stream_pefhc.settings.inputs import InputSettings
 from stream_pefhc.settings.services import KafkaSettings
+from stream_pefhc.streaming.connection import silence_client
 from stream_pefhc.streaming.feeding import feeding
 from stream_pefhc.streaming.topics import topic_name
 
@@ -55,5 +56,5 @@ async def _send_files(arguments: argparse.Namespace, settings: Settings) -> int:
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
     logging.basicConfig(format="pefhc: %(message)s")
-    logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
+    silence_client()
     return asyncio.run(_send_files(arguments, settings))

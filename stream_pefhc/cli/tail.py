@@ -11,6 +11,7 @@ from stream_pefhc.settings import Settings
 from stream_pefhc.settings.engine import StoreSettings
 from stream_pefhc.settings.option import duration
 from stream_pefhc.settings.services import KafkaSettings
+from stream_pefhc.streaming.connection import silence_client
 from stream_pefhc.streaming.reading import read_topics
 from stream_pefhc.streaming.topics import KINDS, topic_name
 
@@ -58,5 +59,6 @@ async def _print_topic(arguments: argparse.Namespace, settings: Settings) -> Non
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
     logging.basicConfig(format="pefhc: %(message)s")
+    silence_client()
     asyncio.run(_print_topic(arguments, settings))
     return 0

@@ -17,6 +17,7 @@ from stream_pefhc.settings.engine import (
 )
 from stream_pefhc.settings.inputs import InputSettings
 from stream_pefhc.settings.services import KafkaSettings, WorkerSettings
+from stream_pefhc.streaming.connection import silence_client
 
 SECTIONS = (
     KafkaSettings,
@@ -36,12 +37,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _set_up_logging(verbose: bool) -> None:
-    """The client logs each failed connection, ten a second in an outage that the worker names."""
     level = logging.INFO if verbose else logging.WARNING
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=level)
     logging.getLogger("stream_pefhc").setLevel(logging.INFO)
-    for name in ("aiokafka", "faust", "mode"):
-        logging.getLogger(name).setLevel(level if verbose else logging.CRITICAL)
+    if not verbose:
+        silence_client()
+        for name in ("faust", "mode"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:

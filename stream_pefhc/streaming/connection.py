@@ -84,6 +84,16 @@ def kafka_errors(settings: Settings) -> Iterator[None]:
         raise kafka_failure(settings, error) from error
 
 
+def silence_client() -> None:
+    """aiokafka logs ten failed connections a second in an outage, and each retry of its own.
+
+    Its level is left alone, since the cause of a failure to connect is read from its log.
+    """
+    logger = logging.getLogger("aiokafka")
+    logger.addHandler(logging.NullHandler())
+    logger.propagate = False
+
+
 async def _start(client: Any, settings: Settings) -> None:
     """aiokafka only logs why it could not connect, be it a password or a certificate."""
     causes: list[str] = []

@@ -36,7 +36,8 @@ def after(owner, name, when=lambda *_: True, result=lambda _: True):
     method = getattr(owner, name)
     def step(self, *arguments, **options):
         value = method(self, *arguments, **options)
-        if when(*arguments) and result(value):
+        on_trial = isinstance(self, Engine) and not self._store.shared
+        if not on_trial and when(*arguments) and result(value):
             setattr(owner, name, method)
             interrupt()
         return value

@@ -73,6 +73,13 @@ def test_a_refusal_names_its_cause_and_no_secret(open_stream, sasl, changes, cau
     assert cause in line and PASSWORD not in line and WRONG not in line
 
 
+@pytest.mark.parametrize("words", [["worker", "--http-port=0"], ["produce", "-"]])
+def test_each_command_names_a_wrong_password(open_stream, sasl, words):
+    done = open_stream(**sasl).run(*words, kafka_password=WRONG)
+    assert done.returncode == 2
+    assert "Authentication failed" in done.stderr and WRONG not in done.stderr
+
+
 def test_a_password_is_not_sent_in_the_clear_unless_asked(open_stream, kafka, sasl):
     done = open_stream(**sasl).run("tail", "pairs", broker=kafka.plain_sasl_url, kafka_ca_file="")
     assert done.returncode == 2 and "cannot use Kafka" in done.stderr

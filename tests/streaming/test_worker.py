@@ -12,6 +12,7 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from scripts.rig import wait_for
 from stream_pefhc.streaming.connection import connect
 from stream_pefhc.streaming.topics import topic_name
+from tests.published import assert_valid
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "sample.jsonl"
 FERRY = "Harbour ferry resumes service after storm damage is repaired"
@@ -59,6 +60,8 @@ def test_the_stream_agrees_with_the_embedded_run(open_stream, tmp_path, monkeypa
     groups = {verdict["group"] for verdict in verdicts if verdict["status"] == "duplicate"}
     assert set(stream.versions("groups")) == groups
     assert not list(tmp_path.iterdir())
+    for schema in ("verdict", "pair", "group"):
+        assert_valid(schema, stream.events(f"{schema}s"))
 
     stream.start()
     stream.send([record("again", verdicts[-1]["text"])])
@@ -74,6 +77,7 @@ def test_stats_metrics_health_and_topics(open_stream):
     )
     wait_for(lambda: [s for s in stream.events("stats") if s["last_regrouping"] and not s["lag"]])
     history = stream.events("stats")
+    assert_valid("stats", history)
     stats = history[-1]
     counts = {"records": 5, "duplicates": 3, "rejected": 1, "skipped": 0, "deleted": 0}
     assert stats["total"] == counts | {"pairs": len(stream.messages("pairs"))}
@@ -122,6 +126,7 @@ def test_bad_messages_are_rejected_and_the_stream_goes_on(open_stream):
     rejected = stream.events("rejected")
     assert [each["place"] for each in rejected] == [f"{topic}:0:{n}" for n in range(len(bad))]
     assert all(each["cause"] for each in rejected)
+    assert_valid("rejected", rejected)
     assert worker.stop() == 0
 
 
