@@ -12,7 +12,7 @@ from stream_pefhc.evaluation.clusterings import extract
 from stream_pefhc.evaluation.measures import relative_recall, share
 from stream_pefhc.evaluation.published import System
 from stream_pefhc.evaluation.report import SIDE_BY_SIDE, Table, cell
-from stream_pefhc.evaluation.study import BALANCED, DEFAULT, LEXICAL_ONLY, Study
+from stream_pefhc.evaluation.study import DEFAULT, LEXICAL_ONLY, STRICTER, Study
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
@@ -42,7 +42,7 @@ class MsrpStudy:
             [str(system), cell(true, false, form=","), counts(system), counts(DEFAULT)]
             for system, (true, false, _) in published.MSRP.items()
         ]
-        rows.append([BALANCED, "", "", counts(BALANCED)])
+        rows.append([STRICTER, "", "", counts(STRICTER)])
         return Table(
             "Table 4.1: MSRP's known pairs retrieved, true / false",
             ("System", *SIDE_BY_SIDE),
@@ -59,7 +59,7 @@ class MsrpStudy:
             [str(system), cell(printed), both(system), both(DEFAULT)]
             for system, (_, _, printed) in published.MSRP.items()
         ]
-        rows += [[LEXICAL_ONLY, "", both(LEXICAL_ONLY), ""], [BALANCED, "", "", both(BALANCED)]]
+        rows += [[LEXICAL_ONLY, "", both(LEXICAL_ONLY), ""], [STRICTER, "", "", both(STRICTER)]]
         return Table(
             "Table 4.2: precision on MSRP, % of all known pairs / of the test pairs",
             ("System", *SIDE_BY_SIDE),

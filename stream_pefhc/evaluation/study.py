@@ -18,13 +18,11 @@ from stream_pefhc.recognition.training import Fitted, Recipe, train
 from stream_pefhc.settings import Settings
 
 DEFAULT = "Default method"
-BALANCED = "Default method, at best accuracy"
+STRICTER = "Default method, stricter threshold"
 SHIPPED = "Default method, shipped recogniser"
 LEXICAL_ONLY = f"{RIGOROUS}, lexical features"
 
-DEFAULT_RECALL = 0.85
-"""The default method puts precision first: it takes the highest threshold that still accepts this
-share of the training paraphrases, in held-out folds."""
+_STRICTER_RECALL = 0.82  # of the training paraphrases, in held-out folds
 
 
 class Study:
@@ -57,19 +55,19 @@ class Study:
             return Settings()
         if system == LEXICAL_ONLY:
             return dataclasses.replace(self.settings(RIGOROUS), model=self._lexical_model)
-        model, cautious = self._msrp_model
+        model, stricter = self._msrp_model
         if not isinstance(system, Variant):
-            return Settings(model=model, threshold=cautious if system == DEFAULT else None)
+            return Settings(model=model, threshold=stricter if system == STRICTER else None)
         return Settings(
             model=model, method="paper", routes="regroup", regroup_every=10**12, **system._asdict()
         )
 
     @cached_property
     def _msrp_model(self) -> tuple[str, float]:
-        """Its file, with the threshold of best accuracy, and the default method's threshold."""
+        """Its file, with the threshold of best accuracy, and a stricter threshold."""
         fitted = self.fit("msrp-train", Recipe(genetic=True))
         paraphrases = fitted.held_out[np.array(self.pairs("msrp-train").labels)]
-        return self._save(fitted, "msrp"), float(np.quantile(paraphrases, 1 - DEFAULT_RECALL))
+        return self._save(fitted, "msrp"), float(np.quantile(paraphrases, 1 - _STRICTER_RECALL))
 
     @cached_property
     def _lexical_model(self) -> str:

@@ -15,7 +15,7 @@ from stream_pefhc.evaluation.corpora import GroupedTexts
 from stream_pefhc.evaluation.measures import clustering_measures, partition_coefficient
 from stream_pefhc.evaluation.published import Clusterings, System, Variant
 from stream_pefhc.evaluation.report import SIDE_BY_SIDE, Table, cell
-from stream_pefhc.evaluation.study import BALANCED, DEFAULT, SHIPPED, Study
+from stream_pefhc.evaluation.study import DEFAULT, SHIPPED, STRICTER, Study
 from stream_pefhc.text.analysis import Analyser
 
 CLIPS = 143
@@ -59,7 +59,7 @@ class VideoStudy:
             [str(system), cell(*figures), three(system), three(DEFAULT), pairs(system)]
             for system, figures in printed.items()
         ]
-        rows += [[s, "", "", three(s), pairs(s)] for s in (DEFAULT, BALANCED, SHIPPED)]
+        rows += [[s, "", "", three(s), pairs(s)] for s in (DEFAULT, STRICTER, SHIPPED)]
         rows += [[_ALONE, "", three(_ALONE), "", pairs(_ALONE)]]
         note = f"{len(self._texts):,} sentences of {len(set(self._clips)):,} clips."
         if partitions:
