@@ -8,6 +8,7 @@ from stream_pefhc.engine.chains import Chains
 from stream_pefhc.engine.columns import UNDECIDED, matchable
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.routes import NAMES
+from stream_pefhc.engine.templates import accepted
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import ALONE, Commit, Decision, Match, Store
@@ -56,8 +57,12 @@ class Judge:
     def accept(self, candidates: Array) -> Matches:
         """The candidates that are paraphrases, the best first."""
         later, earlier = candidates[:, 0].copy(), candidates[:, 1].copy()
-        scores = self._recogniser.score(self._window.sentences, later, earlier, screen=True)
-        kept = np.flatnonzero(scores >= self._recogniser.threshold)
+        sentences, recogniser = self._window.sentences, self._recogniser
+        scores = recogniser.score(sentences, later, earlier, screen=True)
+        if self._chains:
+            kept = np.flatnonzero(scores >= recogniser.threshold)
+        else:
+            kept = accepted(recogniser, sentences, later, earlier, scores)
         kept = kept[np.lexsort((earlier[kept], -scores[kept], later[kept]))]
         base = self._window.base
         matches: Matches = {}

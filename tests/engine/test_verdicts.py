@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stream_pefhc import compare
 from stream_pefhc.records.items import Deletion, Notice, Origin, Record, Rejection
 from tests.feeds import DAY, HOUR, OTHER, REWORDED, START, STORY, feed, filler
 
@@ -73,8 +74,6 @@ DRIFT = [
 
 @pytest.mark.parametrize(("method", "last_group"), [("default", "2"), ("paper", "0")])
 def test_only_the_paper_method_chains_past_the_representative(make_engine, method, last_group):
-    from stream_pefhc import compare
-
     steps = min(compare(*DRIFT[:2]).score, compare(*DRIFT[1:]).score)
     ends = compare(DRIFT[0], DRIFT[2]).score
     assert ends < steps
@@ -84,8 +83,6 @@ def test_only_the_paper_method_chains_past_the_representative(make_engine, metho
 
 
 def test_chaining_merges_two_groups_that_a_later_sentence_links(make_engine):
-    from stream_pefhc import compare
-
     steps = min(compare(*DRIFT[:2]).score, compare(*DRIFT[1:]).score)
     engine = make_engine(method="paper", threshold=(compare(DRIFT[0], DRIFT[2]).score + steps) / 2)
     engine.process([Record(str(n), DRIFT[n]) for n in (0, 2, 1)])
@@ -94,8 +91,6 @@ def test_chaining_merges_two_groups_that_a_later_sentence_links(make_engine):
 
 
 def test_a_merge_holds_for_the_rest_of_its_batch(make_engine):
-    from stream_pefhc import compare
-
     steps = min(compare(*DRIFT[:2]).score, compare(*DRIFT[1:]).score)
     engine = make_engine(method="paper", threshold=(compare(DRIFT[0], DRIFT[2]).score + steps) / 2)
     events = engine.process([Record(str(at), DRIFT[n]) for at, n in enumerate((0, 2, 1, 2))])
@@ -211,3 +206,11 @@ def test_results_do_not_depend_on_where_batches_are_cut(make_engine, seed, cuts)
 def test_dropping_expired_entries_changes_no_result(make_engine):
     items = feed(7000, step=HOUR / 4)
     assert _run(make_engine(), items, range(0, 7000, 300)) == _run(make_engine(), items, [])
+
+
+def test_a_doubtful_match_is_refused_among_other_fillings_of_its_template(make_engine):
+    threshold = compare(STORY, REWORDED).score - 0.001
+    others = [Record(place, REWORDED.replace("Oslo", place)) for place in ("Lisbon", "Dublin")]
+    for neighbours, expected in (([], "duplicate"), (others, "new")):
+        records = [*neighbours, Record("a", STORY), Record("b", REWORDED)]
+        assert statuses(make_engine(threshold=threshold).process(records))[-1] == expected
