@@ -90,7 +90,8 @@ def growth(data, folder):
         print(
             f"{count:,} in one window: {1e6 * each.cpu / count:.1f} µs a headline "
             f"({1e6 * (each.cpu - empty.cpu) / count:.1f} without the start), peak "
-            f"{each.memory / count:,.0f} B each ({(each.memory - empty.memory) / count:,.0f} without)"
+            f"{each.memory / 1e6:,.0f} MB, of which {empty.memory / 1e6:,.0f} MB at the start and "
+            f"{(each.memory - empty.memory) / count:,.0f} B a headline"
         )
     with Redis() as server:
         cost(*PEFHC, "dedup", "--redis-url", server.url, path)
@@ -114,7 +115,8 @@ def year(data, folder):
     for sixth, some in itertools.groupby(samples, lambda sample: 6 * sample[0] // (total + 1)):
         _, process, held = map(max, zip(*some, strict=True))
         print(
-            f"sixth {sixth + 1} of the year: process {process / 1e6:.0f} MB, Redis {held / 1e6:.1f} MB"
+            f"sixth {sixth + 1} of the year: process {process / 1e6:.0f} MB, "
+            f"Redis {held / 1e6:.1f} MB"
         )
 
 
@@ -140,7 +142,8 @@ def worst(data, folder):
         write_texts(path, map(text, range(COUNT)))
         verdicts, pairs = (cost(*PEFHC, "dedup", path, "--emit", e) for e in ("verdicts", "pairs"))
         print(
-            f"{name}: {verdicts.cpu / usual:.2f}x the usual cost; {pairs.output / COUNT:.0f} B of pairs a record"
+            f"{name}: {verdicts.cpu / usual:.2f}x the usual cost; "
+            f"{pairs.output / COUNT:.0f} B of pairs a record"
         )
 
 

@@ -14,7 +14,8 @@ setting is an error. The Python API reads no variables. `pefhc COMMAND --help` l
 command takes, and `python scripts/settings_page.py` writes this page.
 
 All processes on one Redis namespace must agree on `--window`, `--window-size`, `--method`,
-`--senses` and `--cluster-threshold`; [`pefhc adopt`](operations.md#the-state-in-redis) changes them.
+`--senses` and `--cluster-threshold`.
+[`pefhc adopt`](operations.md#the-state-in-redis) changes them.
 """
 
 

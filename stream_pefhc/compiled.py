@@ -23,11 +23,11 @@ _IMPORT = re.compile(rb"^from stream_pefhc\.([\w.]+) import", re.MULTILINE)
 
 
 @functools.cache
-def _digest(source: Path) -> str:
+def digest(source: Path) -> str:
     """Covers imported modules too, whose kernels and constants numba bakes in unwatched."""
     code = source.read_bytes()
     imported = (_ROOT / f"{name.decode().replace('.', '/')}.py" for name in _IMPORT.findall(code))
-    parts = [_digest(path) for path in imported if path.is_file()]
+    parts = [digest(path) for path in imported if path.is_file()]
     options = f"{numba.__version__} {config.BOUNDSCHECK} {parts}"
     return hashlib.sha256(code + options.encode()).hexdigest()[:16]
 
@@ -51,7 +51,7 @@ class ContentLocator(caching.UserProvidedCacheLocator):
     def __init__(self, function: Callable[..., Any], source: str) -> None:
         self._py_file = source
         self._lineno = function.__code__.co_firstlineno
-        self._cache_path = str(_cache_folder() / f"{Path(source).stem}-{_digest(Path(source))}")
+        self._cache_path = str(_cache_folder() / f"{Path(source).stem}-{digest(Path(source))}")
 
     def get_source_stamp(self) -> str:
         return self._cache_path
@@ -83,9 +83,8 @@ def _compile(function: Function, **options: Any) -> Function:
     others = config.CACHE_LOCATOR_CLASSES
     config.CACHE_LOCATOR_CLASSES = f"{__name__}.{ContentLocator.__name__}"
     try:
-        jit = numba.njit(
-            cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
-        )
+        options["no_cfunc_wrapper"] = True
+        jit = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
         return cast(Function, jit(function))
     finally:
         config.CACHE_LOCATOR_CLASSES = others

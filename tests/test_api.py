@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from stream_pefhc import Deduplicator, PefhcError, compare
-from stream_pefhc.text.analysis import Analyser
+from stream_pefhc.engine.index import Index
 from tests.feeds import OTHER, REWORDED, STORY
 
 
@@ -93,7 +93,7 @@ def test_an_interrupted_call_never_leads_to_a_wrong_result(window, monkeypatch):
 
     window.add(STORY, id="a")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Analyser, "analyse", interrupt)
+        patch.setattr(Index, "add", interrupt)
         window.add_many(["Ferry fares rise", "Bus fares fall"])
     if window._engine._store.shared:
         assert [each.duplicate_of for each in window.add_many([OTHER, REWORDED])] == [None, "a"]

@@ -250,9 +250,7 @@ class Engine:
     def _append(
         self, entries: Sequence[Entry], holds: Mapping[int, int]
     ) -> tuple[int, dict[int, Repeat]]:
-        first = self._store.append(entries, holds, self._replica.floor)
-        self._replica.catch_up(first)
-        repeats = self._replica.apply(entries)
+        first, repeats = self._replica.append(entries, holds)
         self._regrouper.follow()
         return first, repeats
 

@@ -1,13 +1,15 @@
 """One engine's copy of the stream: what follows from applying the store's log in order."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from time import monotonic
 
 import numpy as np
 
 from stream_pefhc.engine.clock import EXPECTED as ANNOUNCES
 from stream_pefhc.engine.clock import SENDS, SILENT, Clock
 from stream_pefhc.engine.columns import FACTS, FOREVER, UNDECIDED
+from stream_pefhc.engine.handover import pack, unpack
 from stream_pefhc.engine.identities import Identities, Repeat
 from stream_pefhc.engine.index import Index
 from stream_pefhc.engine.window import Window
@@ -15,9 +17,11 @@ from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import ERASED, EXPECTED, SENTENCE, Entry, Store
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.lexicon import load_lexicon
-from stream_pefhc.text.sentences import VERB, Array
+from stream_pefhc.text.sentences import VERB, Array, Sentences
 
 _PAGE = 10_000
+_WORTH_HANDING = 16
+_ALONE_AFTER = 5.0
 _LEAST_DROP = 2048
 
 
@@ -31,6 +35,7 @@ class Replica:
         self.clock = Clock(self.span, settings.window_size, store.floor > 0)
         self.index = Index(self.window, self.lexicon, settings)
         self._identities = Identities(self.window, self.span)
+        self._others_wrote = -_ALONE_AFTER
         self.torn = False
         """Whether a change was cut short, as by Ctrl-C, which leaves the arrays at odds."""
 
@@ -53,9 +58,35 @@ class Replica:
 
     def catch_up(self, stop: int) -> None:
         while (start := self.window.stop) < stop:
-            self.apply(self._store.read(start, min(_PAGE, stop - start)))
+            entries, analyses = self._store.read(start, min(_PAGE, stop - start))
+            done = 0
+            for first, packed in analyses:
+                at, analysed = first - start, unpack(packed)
+                if analysed and done <= at <= len(entries) - len(analysed.keys):
+                    self._analyse_and_apply(entries[done:at])
+                    done = at + len(analysed.keys)
+                    self._apply(entries[at:done], analysed)
+            self._analyse_and_apply(entries[done:])
+            self._others_wrote = monotonic()
 
-    def apply(self, entries: Sequence[Entry]) -> dict[int, Repeat]:
+    def append(
+        self, entries: Sequence[Entry], holds: Mapping[int, int]
+    ) -> tuple[int, dict[int, Repeat]]:
+        """Give the first entry's number in the log, and the entries that repeat an earlier one."""
+        analysed = self._analyse(entries)
+        wanted = monotonic() - self._others_wrote < _ALONE_AFTER and len(entries) >= _WORTH_HANDING
+        first = self._store.append(entries, holds, self.floor, pack(analysed) if wanted else b"")
+        self.catch_up(first)
+        return first, self._apply(entries, analysed)
+
+    def _analyse(self, entries: Sequence[Entry]) -> Sentences:
+        return self._analyser.analyse([entry[3] or "" for entry in entries])
+
+    def _analyse_and_apply(self, entries: Sequence[Entry]) -> None:
+        if entries:
+            self._apply(entries, self._analyse(entries))
+
+    def _apply(self, entries: Sequence[Entry], analysed: Sentences) -> dict[int, Repeat]:
         """Take in the next entries of the log, and give those that repeat an earlier one."""
         window, start, first = self.window, len(self.window), self.window.stop
         self.torn = True
@@ -68,8 +99,9 @@ class Replica:
         roles = np.where(kind == SENTENCE, SENDS, np.where(kind == EXPECTED, ANNOUNCES, SILENT))
         self.clock.advance(window.facts, start, roles, np.array(appended, np.float64))
         repeats = self._identities.resolve(first, kinds, ids, marks)
-        fresh = ["" if n in repeats else text or "" for n, text in enumerate(texts, first)]
-        window.set_words(start, self._analyser.analyse(fresh))
+        window.set_words(start, analysed)
+        for number in repeats:
+            window.blank(number - window.base)
         self.index.add(start)
         self.torn = False
         return repeats

@@ -79,6 +79,12 @@ class Outbox(NamedTuple):
     """The groups under this number have been published as closed."""
 
 
+class Page(NamedTuple):
+    entries: list[Entry]
+    analyses: list[tuple[int, bytes]]
+    """What recent appends among them handed over, each with its first entry's number."""
+
+
 class DivergedError(Exception):
     """The store no longer holds what this reader saw, so the reader must start again."""
 
@@ -99,14 +105,16 @@ class Store(Protocol):
     def refresh(self) -> None:
         """Bring `head`, `floor` and `regroupings` up to date."""
 
-    def append(self, entries: Sequence[Entry], holds: Mapping[int, int], floor: int) -> int:
-        """Give the first entry's number.
+    def append(
+        self, entries: Sequence[Entry], holds: Mapping[int, int], floor: int, analysis: bytes
+    ) -> int:
+        """Give the first entry's number. Any analysis is kept for readers for a few seconds.
 
         Entries from `floor` on are kept until each source in `holds` is released past its offset.
         Without holds nothing will deliver them again, so they count as unsent until marked sent.
         """
 
-    def read(self, start: int, limit: int) -> list[Entry]: ...
+    def read(self, start: int, limit: int) -> Page: ...
 
     def release(self, committed: Mapping[int, int]) -> None: ...
 

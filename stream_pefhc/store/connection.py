@@ -68,7 +68,7 @@ class Connection:
             ) from None
 
     def refuse_eviction(self) -> None:
-        """Only the lease has an expiry time, so the volatile policies can do no harm."""
+        """Nothing that has an expiry time is needed, so the volatile policies do no harm."""
         policy = self.client.info("memory").get("maxmemory_policy", "")
         if policy.startswith("allkeys"):
             raise StateError(

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable, Mapping, Sequence
 
 from stream_pefhc.errors import StateError
-from stream_pefhc.store.base import Commit, Decision, Entry, Link, Outbox, Regrouped
+from stream_pefhc.store.base import Commit, Decision, Entry, Link, Outbox, Page, Regrouped
 
 _LOST = (
     "an earlier call was interrupted while it changed the window, and memory holds no other "
@@ -38,7 +38,9 @@ class MemoryStore:
     def refresh(self) -> None:
         pass
 
-    def append(self, entries: Sequence[Entry], holds: Mapping[int, int], floor: int) -> int:
+    def append(
+        self, entries: Sequence[Entry], holds: Mapping[int, int], floor: int, analysis: bytes
+    ) -> int:
         for hold in holds.items():
             self._holds.setdefault(hold, floor)
         if not holds:
@@ -47,7 +49,7 @@ class MemoryStore:
         self.head += len(entries)
         return self.head - len(entries)
 
-    def read(self, start: int, limit: int) -> list[Entry]:
+    def read(self, start: int, limit: int) -> Page:
         raise StateError(_LOST)
 
     def release(self, committed: Mapping[int, int]) -> None:

@@ -16,6 +16,7 @@ from stream_pefhc.store.base import (
     Entry,
     Link,
     Outbox,
+    Page,
     Regrouped,
 )
 from stream_pefhc.store.connection import Connection
@@ -97,18 +98,21 @@ class RedisStore:
     def assign(self, verbs: Mapping[int, Sequence[str]]) -> None:
         self._call("assign", list(verbs.items()))
 
-    def append(self, entries: Sequence[Entry], holds: Mapping[int, int], floor: int) -> int:
+    def append(
+        self, entries: Sequence[Entry], holds: Mapping[int, int], floor: int, analysis: bytes
+    ) -> int:
         stamp = secrets.token_hex(_STAMP // 2)
         names = [f"{source}:{offset}" for source, offset in holds.items()]
         argument = {"stamp": stamp, "holds": names, "floor": floor}
-        first: int = self._call("append", argument, *map(orjson.dumps, entries))
+        first: int = self._call("append", argument, analysis, *map(orjson.dumps, entries))
         self._seen.update(last=self.head - 1, stamp=stamp)
         return first
 
-    def read(self, start: int, limit: int) -> list[Entry]:
-        lines = self._call("read", {"start": start, "limit": limit})
-        if lines is None:
+    def read(self, start: int, limit: int) -> Page:
+        found = self._call("read", {"start": start, "limit": limit})
+        if found is None:
             raise DivergedError("the window has moved on past all that this process holds")
+        lines, analyses = found
         try:
             entries: list[Entry] = [orjson.loads(line[_STAMP:]) for line in lines]
         except orjson.JSONDecodeError:
@@ -118,7 +122,7 @@ class RedisStore:
             ) from None
         if lines and start + len(lines) > self._seen["last"]:
             self._seen.update(last=start + len(lines) - 1, stamp=lines[-1][:_STAMP].decode())
-        return entries
+        return Page(entries, [(int(first), analysis) for first, analysis in analyses])
 
     def release(self, committed: Mapping[int, int]) -> None:
         self._call("release", {str(source): offset for source, offset in committed.items()})

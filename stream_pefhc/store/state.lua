@@ -9,7 +9,7 @@ local META, LOG, DECISIONS = KEYS[1], prefix .. 'log', prefix .. 'decisions'
 local VERBS, GROUPS, CHANGED = prefix .. 'verbs', prefix .. 'groups', prefix .. 'changed'
 local PARENTS, LINKS, HIERARCHY = prefix .. 'parents', prefix .. 'links', prefix .. 'hierarchy'
 local HOLDS, UNSENT = prefix .. 'holds', prefix .. 'unsent'
-local LEASE, SERVED = prefix .. 'lease', prefix .. 'served'
+local LEASE, SERVED, ANALYSIS = prefix .. 'lease', prefix .. 'served', prefix .. 'analysis:'
 local STAMP = 8 -- each entry starts with the random stamp of the append that wrote it
 local READS = {read = true, decisions = true, unsent = true, roots = true, regrouped = true,
   outbox = true, groups = true}
@@ -109,7 +109,11 @@ local operations = {}
 function operations.append()
   begin()
   local first = head
-  for i = 4, #ARGV do
+  if ARGV[4] ~= '' then
+    call('HSET', ANALYSIS .. argument.stamp, 'first', first, 'tokens', ARGV[4])
+    call('EXPIRE', ANALYSIS .. argument.stamp, 5)
+  end
+  for i = 5, #ARGV do
     call('HSET', LOG, head, argument.stamp .. ARGV[i])
     if #argument.holds == 0 then call('ZADD', UNSENT, head, head) end
     head = head + 1
@@ -121,11 +125,18 @@ end
 
 function operations.read()
   if argument.start < floor then return false end
-  local entries = {}
+  local entries, analyses, last = {}, {}, nil
   for number = argument.start, math.min(head, argument.start + argument.limit) - 1 do
-    entries[#entries + 1] = call('HGET', LOG, number) or ''
+    local entry = call('HGET', LOG, number) or ''
+    local stamp = string.sub(entry, 1, STAMP)
+    entries[#entries + 1] = entry
+    if stamp ~= last then
+      local analysis = call('HMGET', ANALYSIS .. stamp, 'first', 'tokens')
+      if analysis[1] then analyses[#analyses + 1] = analysis end
+      last = stamp
+    end
   end
-  return entries
+  return {entries, analyses}
 end
 
 function operations.release()
@@ -191,7 +202,11 @@ function operations.erase()
   begin()
   for i, number in ipairs(argument.numbers) do
     local entry = call('HGET', LOG, number)
-    if entry then call('HSET', LOG, number, string.sub(entry, 1, STAMP) .. ARGV[3 + i]) end
+    if entry then
+      local stamp = string.sub(entry, 1, STAMP)
+      call('HSET', LOG, number, stamp .. ARGV[3 + i])
+      call('DEL', ANALYSIS .. stamp) -- its tokens hold the text's letters
+    end
   end
   for _, row in ipairs(argument.verbs) do
     for _, label in ipairs(row[2]) do trim_verb(label, row[1], row[1]) end

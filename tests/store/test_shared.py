@@ -343,3 +343,16 @@ def test_a_closed_group_is_not_opened_again_by_an_engine_that_sees_further_back(
     verdicts(long, Deletion("b"))
     assert [group["closed"] for group in long.upkeep().groups] == [True]
     assert long.groups() == []
+
+
+def test_an_analysis_that_is_handed_over_changes_no_result_and_goes_with_a_delete(settings, client):
+    records = feed(400)
+    engines = [open_engine(settings, True) for _ in range(2)]
+    turns = (verdicts(engines[at // 50 % 2], *records[at : at + 50]) for at in range(0, 400, 50))
+    assert sum(turns, []) == verdicts(open_engine(settings), *records)  # noqa: RUF017
+    verdicts(engines[0], Record("a", STORY, START), *filler(20))
+    assert "ferry" in str(
+        [client.hgetall(k) for k in client.keys(f"{settings.namespace}:analysis:*")]
+    )
+    verdicts(engines[1], Deletion("a"))
+    assert "ferry" not in str(contents(client, settings.namespace))

@@ -1,0 +1,34 @@
+"""A batch's analysis as bytes, which spares the other engines from repeating it."""
+
+import functools
+import inspect
+from pathlib import Path
+
+import numpy as np
+
+from stream_pefhc.compiled import digest
+from stream_pefhc.text.analysis import Analyser
+from stream_pefhc.text.sentences import TOKEN, Sentences
+
+
+@functools.cache
+def _release() -> bytes:
+    """Tokens mean nothing to other code, as in the middle of a rolling upgrade."""
+    return digest(Path(inspect.getfile(Analyser))).encode()
+
+
+def pack(analysed: Sentences) -> bytes:
+    tokens, starts, keys = analysed
+    return b"".join([_release(), len(keys).to_bytes(8), keys.data, starts.data, tokens.tobytes()])
+
+
+def unpack(packed: bytes) -> Sentences | None:
+    if not packed.startswith(_release()):
+        return None
+    at = len(_release()) + 8
+    count = int.from_bytes(packed[at - 8 : at])
+    keys = np.frombuffer(packed, np.uint64, count, at)
+    starts = np.frombuffer(packed, np.int64, count + 1, at + keys.nbytes)
+    return Sentences(
+        np.frombuffer(packed, TOKEN, -1, at + keys.nbytes + starts.nbytes), starts, keys
+    )
