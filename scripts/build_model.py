@@ -28,7 +28,9 @@ INVENTED = {"written-tamil": 1, "written-wire": 0.7, "reordered": 1}
 INVENTED_WEIGHT = 0.6
 # A blocked pair stays below the threshold anyway, so how it ranks is left to the real pairs.
 INVENTED_AND_BLOCKED = 0.2
-RECIPE = Recipe(blocks=BLOCKS, threshold=THRESHOLD, progress=sys.stderr.isatty())
+# Invented negatives and PAWS's are minimal edits, so the fit underrates what is shared.
+OVERLAP = 1.5
+RECIPE = Recipe(blocks=BLOCKS, threshold=THRESHOLD, overlap=OVERLAP, progress=sys.stderr.isatty())
 
 
 def training_pairs(data: Path) -> list[Pair]:

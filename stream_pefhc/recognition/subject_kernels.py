@@ -94,12 +94,25 @@ def _is_title(tokens: Array) -> bool:
 
 
 @inner
-def _qualifier(side: Side) -> int:
-    """A lost word or number before the last paired word, or -1."""
+def _is_apart(side: Side, at: int, anchor: int) -> bool:
+    """Whether the word is in an opening clause that ends before the first paired word."""
+    if next_anchor(side, at, -1) < 0:
+        for later in range(at + 1, anchor + 1):
+            if side.tokens[later].marks & CLAUSE:
+                return True
+    return False
+
+
+@inner
+def _qualifier(side: Side, anywhere: bool) -> int:
+    """A lost word or number before a paired word, or -1.
+
+    Unless `anywhere`, the two must share a clause: a remark set apart qualifies nothing."""
     for at in range(len(side.tokens)):
         token = side.tokens[at]
-        if is_lost(side, at) and not token.marks & TAGGED and not is_date(token):  # noqa: SIM102
-            if next_anchor(side, at, 1) < len(side.tokens):
+        if is_lost(side, at) and not token.marks & TAGGED and not is_date(token):
+            anchor = next_anchor(side, at, 1)
+            if anchor < len(side.tokens) and (anywhere or not _is_apart(side, at, anchor)):
                 return at
     return -1
 
@@ -194,13 +207,13 @@ def find_other_subjects(
     (i, firm), (j, their_firm) = _own_firm(a), _own_firm(b)
     if firm and their_firm and (min(i, j) >= 0 or (fewer == 0 and in_order)):
         note(found, NAMED, i, j)
+    count, share = _routine(a, sets)
     if _is_title(a.tokens) and _is_title(b.tokens):
         # A title without a verb names a thing, and with one more word it names another.
         if in_order and fewer == 0:
-            note(found, NAMED, _qualifier(a), _qualifier(b))
-        elif fewer and (len(b.tokens) <= _SHORT_TITLE or (in_order and _qualifier(a) >= 0)):
+            note(found, NAMED, _qualifier(a, count > 0), _qualifier(b, count > 0))
+        elif fewer and (len(b.tokens) <= _SHORT_TITLE or (in_order and _qualifier(a, True) >= 0)):
             note(found, EXCHANGE, _first_lost(a), _first_lost(b))
-    count, share = _routine(a, sets)
     if share > 0:
         i, j = _particular(a, sets), _particular(b, sets)
         turns = (i >= 0 and a.tokens[i].kind == k.TURN) or (j >= 0 and b.tokens[j].kind == k.TURN)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from scipy.special import expit
 from sklearn.cluster import KMeans
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
@@ -31,6 +32,7 @@ from stream_pefhc.text.sentences import Array
 FOLDS = 5
 _MOST_BLOCKED = 0.1  # a finding blocks if at most this share of its pairs are paraphrases
 _LINEAR_SHARE = 0.1
+_USUAL_COVER = 0.65
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,8 @@ class Recipe:
     """Set the threshold for this precision, in place of the best accuracy."""
     threshold: float | None = None
     """Take this threshold, in place of choosing one."""
+    overlap: float = 0
+    """Calibrated log-odds gain this much for each unit of `cover_min` above the usual."""
     landmarks: int = 256
     seed: int = 0
     progress: bool = False
@@ -102,7 +106,8 @@ def fit(
     platt = LogisticRegression(C=100).fit(margins[:, None], y, sample_weight=w)
     slope, offset = float(platt.coef_[0, 0]), float(platt.intercept_[0])
     scores = np.zeros(len(labels), np.float32)
-    scores[rows] = platt.predict_proba(margins[:, None])[:, 1]
+    leaning = recipe.overlap * (np.array(names) == "cover_min")
+    scores[rows] = expit(slope * margins + offset + (x - _USUAL_COVER) @ leaning)
     blocks = _blocks(measures.findings[rows], y, recipe)
     threshold = recipe.threshold
     if threshold is None:
@@ -112,9 +117,9 @@ def fit(
         model,
         blocks=blocks,
         threshold=threshold,
-        linear=slope * model.linear,
+        linear=slope * model.linear + leaning * model.scale,
         weights=slope * model.weights,
-        bias=slope * model.bias + offset,
+        bias=slope * model.bias + offset + float((model.mean - _USUAL_COVER) @ leaning),
     )
     return Fitted(model, apply_findings(scores, measures.findings, blocks, model.blocked_share))
 

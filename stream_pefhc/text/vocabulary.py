@@ -1,6 +1,5 @@
 """From characters to raw tokens: all that can be known of a word without its sentence."""
 
-import re
 import struct
 import unicodedata
 from zlib import crc32
@@ -48,7 +47,6 @@ _MARKS = dict.fromkeys(",()[]/", kinds.COMMA) | dict.fromkeys(".!;:|", kinds.STO
 _MARKS |= {"-": kinds.HYPHEN, "--": kinds.DASH, "..": kinds.ELLIPSIS, "?": kinds.QUESTION}
 _MARKS |= {"??": kinds.QUESTION, cleaning.LINK: kinds.LINK, cleaning.LABEL_END: kinds.LABEL_END}
 _TRAILING = frozenset(",:;.!?)")
-_SHORT_VERB = re.compile("[^aeiou]+[aeiou][^aeiouwy](?:ed|ing)")
 _ACCENTS = regex.compile(r"\p{M}")
 _LATIN = regex.compile(r"\p{Latin}")
 _TAMIL_NEGATION = regex.compile(r"(?<=...)(?:வில்லை|தில்லை|மாட்ட.{2,4}|ாது|ாமல்|ாத)(?:[கசதப]்)?$")
@@ -209,11 +207,6 @@ class Vocabulary(dict[str, bytes]):
         verb, base = self._lemma[entry, AS_VERB], self._base[entry]
         if verb < 0 or verb == entry:
             return base, 0
-        if _SHORT_VERB.fullmatch(word):
-            # "Fined" is of "fine", however much commoner "fin" is: that would double its "n".
-            longer = self._lexicon.entry(word.removesuffix("ing").removesuffix("ed") + "e")
-            if longer >= 0 and self._lemma[longer, AS_VERB] == longer:
-                verb = longer
         marks = INFLECTED if word.endswith(("s", "ing")) else INFLECTED | PARTICIPLE
         if (word[-1] == "s" and word != "lives") or 4 * self._counts[
             entry, AS_VERB

@@ -48,6 +48,19 @@ def test_scores_at_run_time_are_those_of_the_fitted_classifier():
     assert scores == pytest.approx(fitted.held_out, abs=0.05)
 
 
+def test_overlap_favours_well_covered_pairs_at_run_time_as_in_the_folds():
+    *texts, labels = pairs(1)
+    plain, leaning = (
+        train(*texts, labels, Recipe(features=["cover_min"], overlap=overlap)) for overlap in (0, 8)
+    )
+    before, after = (
+        Recogniser(fitted.model).score_texts(Analyser(), *texts) for fitted in (plain, leaning)
+    )
+    assert (after[0::3] > before[0::3]).all()
+    assert (after[2::3] < before[2::3]).all()
+    assert after == pytest.approx(leaning.held_out, abs=0.05)
+
+
 def test_one_seed_gives_one_file(tmp_path):
     for name in "ab":
         model = train(*pairs(0), Recipe(genetic=True, generations=2, seed=7)).model
