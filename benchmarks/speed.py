@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,10 @@ from benchmarks.speed_peers import PEERS
 from benchmarks.worker_input import write_wire
 from scripts.servers import Redis
 from stream_pefhc import Deduplicator
+from stream_pefhc.engine.opening import open_engine
+from stream_pefhc.records.files import read_files
+from stream_pefhc.records.items import Origin
+from stream_pefhc.settings import Settings
 
 PEFHC = (sys.executable, "-m", "stream_pefhc")
 YEAR = 902_975
@@ -189,7 +194,35 @@ def interfaces(data, folder):
                 print(f"{call.__name__} in {store}, {held:,} held: {1e6 * spent:.0f} µs a record")
 
 
-PARTS = {part.__name__: part for part in (peers, growth, year, worst, interfaces)}
+def stages(data, folder):
+    """Two engines take turns at batches, as workers do, and each follows the other's."""
+    path, size, spent = folder / "wire.jsonl", 500, Counter()
+    write_wire(data, path, START, COUNT, times=False)
+    records = [record for batch in read_files([path], Settings()) for record in batch]
+    with Redis() as server:
+        client = redis.Redis.from_url(server.url)
+        engines = [open_engine(Settings(redis_url=server.url), redis=True) for _ in range(2)]
+        open_engine(Settings()).process(records[:size])
+
+        def clocks():
+            used = client.info("cpu")
+            return time.process_time(), used["used_cpu_sys"] + used["used_cpu_user"]
+
+        def timed(name, call, *arguments):
+            before = clocks()
+            call(*arguments)
+            for who, start, stop in zip(("engine", "Redis"), before, clocks(), strict=True):
+                spent[f"{who}, {name}"] += stop - start
+
+        for turn, at in enumerate(range(0, COUNT, size)):
+            origins = [Origin(0, offset, time.time()) for offset in range(at, at + size)]
+            timed("judging", engines[turn % 2].process, records[at : at + size], origins)
+            timed("following", engines[1 - turn % 2].sync)
+    for name, seconds in spent.items():
+        print(f"{name}: {1e6 * seconds / COUNT:.1f} µs a record")
+
+
+PARTS = {part.__name__: part for part in (peers, growth, year, worst, interfaces, stages)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
