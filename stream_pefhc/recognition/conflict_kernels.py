@@ -8,6 +8,7 @@ from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
 from stream_pefhc.recognition.difference_kernels import (
     DATE,
+    EXCHANGE,
     NUMBER,
     OPPOSED,
     REST,
@@ -75,13 +76,22 @@ def _clash(a: Side, i: int, b: Side, j: int) -> bool:
 
 
 @inner
+def _leader(side: Side, at: int) -> int:
+    """The kind of the word before an amount, which tells a change ("by") from a level ("to")."""
+    at -= 1 + (at > 1 and side.tokens[at - 1].kind == k.CURRENCY)
+    return int(side.tokens[at].kind) if at >= 0 else -1
+
+
+@inner
 def _find_facts(a: Side, b: Side, found: Array) -> None:
     for i in range(len(a.tokens)):
         x, link = a.tokens[i], a.links[i]
         if link.relation == SAME and is_number(x):
             y = b.tokens[link.partner]
             percent = (x.kind == k.PERCENT) != (y.kind == k.PERCENT)
-            if value_of(x) != value_of(y) or (percent and not (x.marks | y.marks) & CUT):
+            mine, theirs = _leader(a, i), _leader(b, link.partner)
+            level = min(mine, theirs) == k.BY and max(mine, theirs) == k.TO
+            if value_of(x) != value_of(y) or level or (percent and not (x.marks | y.marks) & CUT):
                 note(found, NUMBER, i, link.partner)
         for j in range(len(b.tokens) if _is_unsettled(a, i) else 0):
             y = b.tokens[j]
@@ -94,6 +104,17 @@ def _find_rest(side: Side, found: Array) -> None:
     last = len(side.tokens) - 1
     if side.tokens[last].kind == k.REST and side.links[last].relation != SAME:
         note(found, REST, 0, 0)
+
+
+@inner
+def _find_last_words(a: Side, b: Side, found: Array) -> None:
+    """A function word that closes a text is no mere grammar: it is an object, or a ticker."""
+    i, j = len(a.tokens) - 1, len(b.tokens) - 1
+    x, y = a.tokens[i], b.tokens[j]
+    if i > 0 and a.links[i - 1].partner == j - 1 and not (x.marks | y.marks) & CUT:
+        plain = min(x.kind, y.kind) >= k.PREPOSITION and max(x.kind, y.kind) <= k.GRAMMAR
+        if plain and a.links[i].partner < 0 and b.links[j].partner < 0:
+            note(found, EXCHANGE, i, j)
 
 
 @inner
@@ -151,6 +172,8 @@ def find_conflicts(
     _find_opposites(a, b, fewer, more, found)
     signs[STAGES] = find_stage(a, b, found)
     find_exchanges(language, a, b, fewer, more, foreign, found, signs)
+    if more == 0:
+        _find_last_words(a, b, found)
     _find_roles(a, b, order, count, language.sets, found)
     bits = 0
     for conflict in range(len(found)):

@@ -188,6 +188,18 @@ def _turn(side: Side) -> int:
 
 
 @inner
+def _undoes(side: Side, at: int, other: Side) -> bool:
+    """Whether a lost verb such as "halts" acts on the very word that is the other's main verb."""
+    if at < 0 or side.tokens[at].tag != VERB:
+        return False
+    target = _governed(side, at)
+    if target < 0:
+        return False
+    agreed = agrees(side.links[target]) and side.tokens[target].tag != VERB
+    return agreed and bool(other.tokens[side.links[target].partner].tag == VERB)
+
+
+@inner
 def find_stage(a: Side, b: Side, found: Array) -> int:
     """The stages in which the two differ. They conflict if little else is different."""
     (own_a, i, all_a, lost_a), (own_b, j, all_b, lost_b) = _stages(a, b), _stages(b, a)
@@ -204,7 +216,9 @@ def find_stage(a: Side, b: Side, found: Array) -> int:
     ):
         note(found, STAGE, i, j)
     turn_a, turn_b = _turn(a), _turn(b)
-    if max(turn_a, turn_b) >= 0 and lost_a <= (turn_a >= 0) * 2 and lost_b <= (turn_b >= 0) * 2:
+    if min(turn_a, turn_b) < 0 and (_undoes(a, turn_a, b) or _undoes(b, turn_b, a)):
+        note(found, STAGE, turn_a, turn_b)
+    elif max(turn_a, turn_b) >= 0 and lost_a <= (turn_a >= 0) * 2 and lost_b <= (turn_b >= 0) * 2:
         tokens, at = (a.tokens, turn_a) if turn_a >= 0 else (b.tokens, turn_b)
         of_event = tokens[at].tag == VERB or tokens[min(at + 1, len(tokens) - 1)].kind == k.OF
         note(found, STAGE if of_event else EXCHANGE, turn_a, turn_b)

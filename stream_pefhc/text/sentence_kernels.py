@@ -87,8 +87,11 @@ def _choose_readings(tokens: Array, start: int, end: int, special: Array) -> Non
                 _become(tokens, at, special, MAY_MODAL, AUX)
         elif word == _A:
             ends = at == end - 1 or k.PREPOSITION <= after.kind <= k.BE or after.kind == k.COMMA
-            if ends or (np.int64(before.head) in _LETTERED and before.tag != VERB):
+            subject = before.tag in (NOUN, NAME) and after.tag in (VERB, AUX)
+            if ends or subject or (np.int64(before.head) in _LETTERED and before.tag != VERB):
                 _become(tokens, at, special, LETTER_A, NOUN)
+        elif token.kind == k.ARTICLE and at == end - 1 and before.kind >= k.HYPHEN:
+            token.kind, token.stem = k.CODE, token.tail  # a ticker after a dash or colon
         elif word == _I and np.int64(before.head) in _LETTERED:
             _become(tokens, at, special, ROMAN_ONE, NOUN)
         elif word == _DIE and (before.kind == k.FOREIGN or after.kind == k.UNKNOWN):
