@@ -7,6 +7,7 @@ import logging
 from stream_pefhc.settings import Settings
 from stream_pefhc.settings.engine import StoreSettings
 from stream_pefhc.settings.services import KafkaSettings
+from stream_pefhc.streaming.connection import silence_client
 
 SECTIONS = (KafkaSettings, StoreSettings)
 
@@ -27,8 +28,6 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     from stream_pefhc.dashboard.server import serve
 
     logging.basicConfig(format="pefhc: %(message)s")
-    # The client would log ten failed connections a second for as long as an outage lasts.
-    logging.getLogger("aiokafka").addHandler(logging.NullHandler())
-    logging.getLogger("aiokafka").propagate = False
+    silence_client()
     asyncio.run(serve(settings, arguments.port))
     return 0

@@ -30,12 +30,12 @@ class Index:
         self._window, self._lexicon = window, lexicon
         routes = settings.routes
         words = routes in ("both", "words") and settings.method == "default"
-        self.clusters = routes in ("both", "cluster")
+        clusters = routes in ("both", "cluster")
         self._keying = Keying(
             _trees(lexicon),
             lexicon.concept,
             words,
-            self.clusters,
+            clusters,
             float(settings.window),
             settings.window_size,
         )
