@@ -61,6 +61,29 @@
     SYMBOL,
 ) = range(53)
 
+
+def set_of(*kinds: int) -> int:
+    """A set of kinds as one integer with a bit for each, which a kernel tests with `is_a`."""
+    return sum(1 << kind for kind in kinds)
+
+
+TELLING_WORDS = set_of(WORD, TURN, DENIAL, HEDGE, INTENT, URGE)
+ORDINARY_WORDS = TELLING_WORDS | set_of(FILLER)
+NAMES = set_of(PROPER, UNKNOWN, CODE)
+LATIN_WORDS = ORDINARY_WORDS | NAMES
+SPELT_WORDS = LATIN_WORDS | set_of(SCRIPT)
+WORDS = SPELT_WORDS | set_of(GLYPH)
+AMOUNTS = set_of(COUNT, MONEY, PERCENT)
+NUMBERS = AMOUNTS | set_of(ORDINAL, VAGUE, YEAR, DAY, CLOCK)
+DATES = set_of(MONTH, WEEKDAY, PERIOD, YEAR, DAY, CLOCK)
+FACTS = NUMBERS | DATES | set_of(UNIT, CURRENCY, REST)
+CONTENT = WORDS | FACTS
+NEGATIONS = set_of(NEGATOR, DENIAL)
+STAGE_VERBS = set_of(HEDGE, INTENT, URGE)
+MODALS = set_of(WILL, MAYBE, SHOULD, QUESTION)
+PREPOSITIONS = set_of(PREPOSITION, BY, TO, OF)
+GRAMMAR_WORDS = PREPOSITIONS | set_of(JOINER, BE, POSSESSIVE, GRAMMAR)
+
 ASIDE = 1  # a hashtag or mention outside the sentence, or a desk's label before it
 PAUSE = 2  # punctuation comes before it
 CLAUSE = 4  # and that punctuation is more than a comma

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.text.kinds import CLOCK, COUNT, NEGATOR
+from stream_pefhc.text.kinds import CONTENT, NUMBERS
 from stream_pefhc.text.sentences import Array
 
 Token = Any
@@ -24,13 +24,19 @@ def identity(token: Token) -> int:
 
 
 @inner
+def is_a(token: Token, kinds: int) -> bool:
+    """Whether the token's kind is in one of the sets of text/kinds.py."""
+    return bool(kinds >> np.int64(token.kind) & 1)
+
+
+@inner
 def is_content(token: Token) -> bool:
-    return bool(token.kind < NEGATOR)
+    return is_a(token, CONTENT)
 
 
 @inner
 def is_number(token: Token) -> bool:
-    return bool(COUNT <= token.kind <= CLOCK)
+    return is_a(token, NUMBERS)
 
 
 @inner
