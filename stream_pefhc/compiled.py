@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -19,16 +19,27 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 config: Any = numba.config  # filled in at import, so it has no declared attributes
 
 _ROOT = Path(__file__).parent
-_IMPORT = re.compile(rb"^from stream_pefhc\.([\w.]+) import", re.MULTILINE)
+_IMPORT = re.compile(
+    rb"^(?:import (stream_pefhc[\w.]*)|from (stream_pefhc[\w.]*) import (\([^)]*|.*))", re.MULTILINE
+)
+
+
+def _imported(code: bytes) -> Iterator[Path]:
+    """The files of this package that the code imports at its top level."""
+    for whole, package, names in _IMPORT.findall(code):
+        module = _ROOT.joinpath(*(whole or package).decode().split(".")[1:])
+        inside = (module / f"{name}.py" for name in re.findall(r"\w+", names.decode()))
+        yield from filter(Path.is_file, [module.with_suffix(".py"), *inside])
 
 
 @functools.cache
 def digest(source: Path) -> str:
-    """Covers imported modules too, whose kernels and constants numba bakes in unwatched."""
+    """A hash of a module and all that it imports.
+
+    Numba copies imported kernels and constants into the machine code, but watches only one file.
+    """
     code = source.read_bytes()
-    imported = (_ROOT / f"{name.decode().replace('.', '/')}.py" for name in _IMPORT.findall(code))
-    parts = [digest(path) for path in imported if path.is_file()]
-    options = f"{numba.__version__} {config.BOUNDSCHECK} {parts}"
+    options = f"{numba.__version__} {config.BOUNDSCHECK} {list(map(digest, _imported(code)))}"
     return hashlib.sha256(code + options.encode()).hexdigest()[:16]
 
 

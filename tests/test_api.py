@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from stream_pefhc import Deduplicator, PefhcError, compare
-from stream_pefhc.engine.index import Index
+from stream_pefhc.engine.candidates.index import Index
 from tests.feeds import OTHER, REWORDED, STORY
 
 

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from stream_pefhc.clustering.tree import cluster_tree
+from stream_pefhc.engine.decisions.judge import Judge
+from stream_pefhc.engine.decisions.regrouping import Regrouper
+from stream_pefhc.engine.decisions.reporter import Reporter, verdict
 from stream_pefhc.engine.events import Events, Figures, Group, Pair, Regrouping, Rejected
-from stream_pefhc.engine.identities import Repeat
-from stream_pefhc.engine.judge import Judge
-from stream_pefhc.engine.regrouping import Regrouper
 from stream_pefhc.engine.replica import Replica
-from stream_pefhc.engine.reporter import Reporter, verdict
+from stream_pefhc.engine.window.identities import Repeat
 from stream_pefhc.errors import UnavailableError
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.records.items import Deletion, Item, Origin, Record, Rejection

@@ -6,13 +6,13 @@ from time import monotonic
 
 import numpy as np
 
-from stream_pefhc.engine.clock import EXPECTED as ANNOUNCES
-from stream_pefhc.engine.clock import SENDS, SILENT, Clock
-from stream_pefhc.engine.columns import FACTS, FOREVER, UNDECIDED
-from stream_pefhc.engine.handover import pack, unpack
-from stream_pefhc.engine.identities import Identities, Repeat
-from stream_pefhc.engine.index import Index
-from stream_pefhc.engine.window import Window
+from stream_pefhc.engine.candidates.index import Index
+from stream_pefhc.engine.window.arrays import Window
+from stream_pefhc.engine.window.clock import EXPECTED as ANNOUNCES
+from stream_pefhc.engine.window.clock import SENDS, SILENT, Clock
+from stream_pefhc.engine.window.columns import FACTS, FOREVER, UNDECIDED
+from stream_pefhc.engine.window.handover import pack, unpack
+from stream_pefhc.engine.window.identities import Identities, Repeat
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import ERASED, EXPECTED, SENTENCE, Entry, Store
 from stream_pefhc.text.analysis import Analyser

@@ -4,7 +4,13 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stream_pefhc.engine.postings import bucket_of, first_from, no_postings, post, repacked
+from stream_pefhc.engine.candidates.postings import (
+    bucket_of,
+    first_from,
+    no_postings,
+    post,
+    repacked,
+)
 
 
 def listed(postings, key):

@@ -15,13 +15,13 @@ FACTS = np.dtype(
         ("time", np.float64),  # its own if `timed`, else when it was received
         ("stamp", np.float64),  # the stream's clock when it arrived
         ("offset", np.int64),
-        ("life", np.int64),  # how many later entries may match it: cut short by an edit or delete
+        ("life", np.int64),  # how many later entries may match it; an edit or delete ends it
         ("reach", np.int32),  # how many earlier entries were in the window when it arrived
-        ("group", np.int32),  # back to its representative, or UNDECIDED
-        ("indexed", np.int32),  # back to the repeat whose words stand for its own in the index
+        ("group", np.int32),  # the distance back to its representative, or UNDECIDED
+        ("indexed", np.int32),  # the distance back to the copy that is indexed in its place
         ("source", np.int16),
         ("timed", np.bool_),
-        ("repeated", np.bool_),  # its words stand for a later repeat's too
+        ("repeated", np.bool_),  # it is indexed in place of a later copy of its text
     ],
     align=True,
 )
@@ -29,7 +29,7 @@ FACTS = np.dtype(
 
 @inner
 def near(facts: Array, later: int, earlier: int, span: float) -> bool:
-    """A record's own time says nothing about one without a time, so the window alone decides."""
+    """Whether the two lie within one window. Times are not compared if only one has its own."""
     a, b = facts[later], facts[earlier]
     close: bool = a["timed"] != b["timed"] or abs(a["time"] - b["time"]) <= span
     return close and later - earlier <= a["reach"]

@@ -5,9 +5,9 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from stream_pefhc.engine.columns import FOREVER
 from stream_pefhc.engine.events import Group, Wording
 from stream_pefhc.engine.replica import Replica
+from stream_pefhc.engine.window.columns import FOREVER
 from stream_pefhc.records.times import format_time
 from stream_pefhc.store.base import NO_SOURCE
 from stream_pefhc.text.analysis import Analyser, Words

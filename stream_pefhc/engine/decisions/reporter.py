@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import cast
 
-from stream_pefhc.engine.columns import FOREVER
+from stream_pefhc.engine.decisions.groups import describe_groups
 from stream_pefhc.engine.events import Group, Pair, Route, Verdict
-from stream_pefhc.engine.groups import describe_groups
 from stream_pefhc.engine.replica import Replica
+from stream_pefhc.engine.window.columns import FOREVER
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.records.items import Record
 from stream_pefhc.store.base import Decision, Link, Outbox, Store

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.engine.columns import matchable
-from stream_pefhc.engine.postings import KEYS_USED, Postings, bucket_of, first_from, post
+from stream_pefhc.engine.candidates.postings import KEYS_USED, Postings, bucket_of, first_from, post
+from stream_pefhc.engine.window.columns import matchable
 from stream_pefhc.text.sentences import NAME, NOUN, VERB, Array, Sentences
 
 MAX_KEYS = 64

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from stream_pefhc.engine.columns import FOREVER, matchable
 from stream_pefhc.engine.replica import Replica
+from stream_pefhc.engine.window.columns import FOREVER, matchable
 from stream_pefhc.store.base import Store
 
 

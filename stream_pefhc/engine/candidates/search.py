@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.engine.columns import matchable, near
-from stream_pefhc.engine.keys import MAX_KEYS, latest_repeat
-from stream_pefhc.engine.postings import Postings, bucket_of, first_from
+from stream_pefhc.engine.candidates.keys import MAX_KEYS, latest_repeat
+from stream_pefhc.engine.candidates.postings import Postings, bucket_of, first_from
+from stream_pefhc.engine.window.columns import matchable, near
 from stream_pefhc.text.sentences import Array, Sentences
 
 _SLOTS = 2**32

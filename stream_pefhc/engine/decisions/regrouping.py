@@ -6,11 +6,11 @@ import numpy as np
 
 from stream_pefhc.clustering.candidates import cluster_pairs
 from stream_pefhc.clustering.hierarchy import Hierarchy, build_hierarchy
-from stream_pefhc.engine.columns import matchable
+from stream_pefhc.engine.candidates.routes import REGROUP
+from stream_pefhc.engine.decisions.judge import Judge
 from stream_pefhc.engine.events import Regrouping
-from stream_pefhc.engine.judge import Judge
 from stream_pefhc.engine.replica import Replica
-from stream_pefhc.engine.routes import REGROUP
+from stream_pefhc.engine.window.columns import matchable
 from stream_pefhc.records.times import format_time
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import Link, Regrouped, Store

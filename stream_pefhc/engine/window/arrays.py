@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stream_pefhc.engine.columns import FACTS
+from stream_pefhc.engine.window.columns import FACTS
 from stream_pefhc.text.sentences import TOKEN, Array, Sentences
 
 

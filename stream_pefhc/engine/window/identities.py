@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from stream_pefhc.engine.columns import near
-from stream_pefhc.engine.window import Window
+from stream_pefhc.engine.window.arrays import Window
+from stream_pefhc.engine.window.columns import near
 from stream_pefhc.store.base import DELETION, ERASED, EXPECTED, NO_SOURCE, PART, SENTENCE, UNNAMED
 
 K = TypeVar("K")

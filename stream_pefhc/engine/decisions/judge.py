@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from stream_pefhc.engine.chains import Chains
-from stream_pefhc.engine.columns import UNDECIDED, matchable
+from stream_pefhc.engine.candidates.routes import NAMES
+from stream_pefhc.engine.decisions.chains import Chains
+from stream_pefhc.engine.decisions.templates import accepted
 from stream_pefhc.engine.replica import Replica
-from stream_pefhc.engine.routes import NAMES
-from stream_pefhc.engine.templates import accepted
+from stream_pefhc.engine.window.columns import UNDECIDED, matchable
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import ALONE, Commit, Decision, Match, Store

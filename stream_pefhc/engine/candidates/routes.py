@@ -4,9 +4,15 @@ from typing import NamedTuple
 
 from stream_pefhc.clustering.nouns_kernels import noun_similarity
 from stream_pefhc.compiled import inner
-from stream_pefhc.engine.keys import MAX_KEYS, Keying, cluster_keys, latest_repeat, word_keys
-from stream_pefhc.engine.postings import Postings
-from stream_pefhc.engine.search import Effort, Scratch, search
+from stream_pefhc.engine.candidates.keys import (
+    MAX_KEYS,
+    Keying,
+    cluster_keys,
+    latest_repeat,
+    word_keys,
+)
+from stream_pefhc.engine.candidates.postings import Postings
+from stream_pefhc.engine.candidates.search import Effort, Scratch, search
 from stream_pefhc.text.lexicon_kernels import Ragged, Taxonomy, holds
 from stream_pefhc.text.sentences import VERB, Array, Sentences
 

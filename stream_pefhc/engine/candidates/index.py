@@ -3,11 +3,11 @@
 import numpy as np
 
 from stream_pefhc.clustering.hierarchy import Hierarchy
-from stream_pefhc.engine.keys import Keying, insert
-from stream_pefhc.engine.postings import KEYS_USED, no_postings, repacked
-from stream_pefhc.engine.routes import Clusters, Corpus, offer_candidates
-from stream_pefhc.engine.search import Effort, Scratch
-from stream_pefhc.engine.window import Window, reserve
+from stream_pefhc.engine.candidates.keys import Keying, insert
+from stream_pefhc.engine.candidates.postings import KEYS_USED, no_postings, repacked
+from stream_pefhc.engine.candidates.routes import Clusters, Corpus, offer_candidates
+from stream_pefhc.engine.candidates.search import Effort, Scratch
+from stream_pefhc.engine.window.arrays import Window, reserve
 from stream_pefhc.settings import Settings
 from stream_pefhc.text.lexicon import Lexicon
 from stream_pefhc.text.lexicon_kernels import Ragged

@@ -1,0 +1,1 @@
+"""The inverted index, and the earlier sentences that it offers as possible matches."""
