@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.stream_accuracy import SETS, wire
 from stream_pefhc.evaluation.clusterings import extract
 from stream_pefhc.evaluation.pairs import read_pairs
-from stream_pefhc.evaluation.report import Table
+from stream_pefhc.paper.report import Table
 from stream_pefhc.settings import Settings
 
 BOTH = {"routes": "both", "senses": "first", "regroup_every": 20_000}

@@ -49,7 +49,7 @@ def static(texts):
 
 
 def minilm(texts):
-    from scripts.word_sources import encode, encoder_model, encoder_tokenizer
+    from training.vectors.word_sources import encode, encoder_model, encoder_tokenizer
 
     tokenizer = encoder_tokenizer()
     pieces = [tokenizer.encode(text, padding=None).ids for text in texts]

@@ -18,8 +18,8 @@ from pathlib import Path
 import redis
 
 from benchmarks.worker_input import write_wire
-from scripts.rig import PEFHC, Relay, Stream, wait_for
-from scripts.servers import HOST, Kafka, Redis
+from tests.support.rig import PEFHC, Relay, Stream, wait_for
+from tests.support.servers import HOST, Kafka, Redis
 
 SECONDS_A_FAULT = 12
 TAKEOVER_SECONDS = 15

@@ -24,12 +24,12 @@ import redis
 
 from benchmarks.speed_peers import PEERS
 from benchmarks.worker_input import write_wire
-from scripts.servers import Redis
 from stream_pefhc import Deduplicator
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.records.files import read_files
 from stream_pefhc.records.items import Origin
 from stream_pefhc.settings import Settings
+from tests.support.servers import Redis
 
 PEFHC = (sys.executable, "-m", "stream_pefhc")
 YEAR = 902_975

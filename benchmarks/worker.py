@@ -19,10 +19,10 @@ import numpy as np
 import orjson
 
 from benchmarks.worker_input import write_wire
-from scripts.rig import PEFHC, Stream, wait_for
-from scripts.servers import Kafka, Redis
 from stream_pefhc.streaming.reading import read_topics
 from stream_pefhc.streaming.topics import topic_name
+from tests.support.rig import PEFHC, Stream, wait_for
+from tests.support.servers import Kafka, Redis
 
 COPY_AGENT = (sys.executable, "-m", "benchmarks.worker_copy", "worker", "--without-web")
 RATE = 1000

@@ -9,7 +9,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.servers_plugin"]
+pytest_plugins = ["tests.support.plugin"]
 
 settings.register_profile(
     "seeded",

@@ -40,9 +40,9 @@ def run(arguments: argparse.Namespace, _: Settings) -> int:
         raise InputError(f"{arguments.folder} is no folder; name the one that holds the corpora")
     if not 0 <= arguments.seed < 2**32:
         raise SettingsError(f"--seed cannot be {arguments.seed}: give 0 to {2**32 - 1}")
-    from stream_pefhc.evaluation import chart
-    from stream_pefhc.evaluation.reproduction import Reproduction
-    from stream_pefhc.evaluation.study import Study
+    from stream_pefhc.paper import chart
+    from stream_pefhc.paper.reproduction import Reproduction
+    from stream_pefhc.paper.study import Study
 
     chart.check_path(arguments.chart)
     wanted = dict.fromkeys(arguments.table or TABLES)

@@ -1,1 +1,1 @@
-"""Measures, baselines and the tables of the papers."""
+"""Measures of a recogniser or a grouping against a user's own labels."""

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from stream_pefhc.evaluation.clusterings import extract, score_groups
-from stream_pefhc.evaluation.corpora import GroupedTexts
-from stream_pefhc.evaluation.published import VARIANTS
-from stream_pefhc.evaluation.video_study import distinct_verb_clips
+from stream_pefhc.paper.corpora import GroupedTexts
+from stream_pefhc.paper.published import VARIANTS
+from stream_pefhc.paper.video_study import distinct_verb_clips
 from stream_pefhc.settings import Settings
 from tests.feeds import OTHER, REWORDED, STORY
 

@@ -3,14 +3,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stream_pefhc.evaluation.baselines import Baselines, pk3_choice
 from stream_pefhc.evaluation.measures import (
     classification_entropy,
     clustering_measures,
     partition_coefficient,
     relative_recall,
 )
-from stream_pefhc.evaluation.published import FUZZY_C_MEANS, K_MEANS
+from stream_pefhc.paper.baselines import Baselines, pk3_choice
+from stream_pefhc.paper.published import FUZZY_C_MEANS, K_MEANS
 
 
 def test_the_measures_of_a_small_clustering():

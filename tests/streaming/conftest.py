@@ -3,7 +3,7 @@ import random
 import orjson
 import pytest
 
-from scripts.rig import Stream, wait_for
+from tests.support.rig import Stream, wait_for
 
 
 @pytest.fixture

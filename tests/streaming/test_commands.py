@@ -6,8 +6,8 @@ import subprocess
 import orjson
 import pytest
 
-from scripts.rig import PEFHC, Stream
-from scripts.servers import HOST
+from tests.support.rig import PEFHC, Stream
+from tests.support.servers import HOST
 
 
 @pytest.fixture

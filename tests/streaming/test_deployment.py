@@ -10,7 +10,7 @@ from pathlib import Path
 import orjson
 import pytest
 
-from scripts.rig import wait_for
+from tests.support.rig import wait_for
 
 ROOT = Path(__file__).parents[2]
 

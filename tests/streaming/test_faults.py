@@ -6,8 +6,8 @@ import sys
 
 import redis
 
-from scripts.rig import Relay, wait_for
-from scripts.servers import HOST
+from tests.support.rig import Relay, wait_for
+from tests.support.servers import HOST
 
 STEPS = {
     "appended to Redis, not decided": "after(RedisStore, 'append', lambda rows, *_: rows[0][1])",

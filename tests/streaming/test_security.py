@@ -2,7 +2,7 @@
 
 import pytest
 
-from scripts.rig import PEFHC, wait_for
+from tests.support.rig import PEFHC, wait_for
 
 PASSWORD = "k4fka-Secret-7"
 WRONG = "n0t-the-Secret"

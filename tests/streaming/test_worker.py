@@ -9,10 +9,10 @@ from aiokafka import AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
-from scripts.rig import wait_for
 from stream_pefhc.streaming.connection import connect
 from stream_pefhc.streaming.topics import topic_name
 from tests.published import assert_valid
+from tests.support.rig import wait_for
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "sample.jsonl"
 FERRY = "Harbour ferry resumes service after storm damage is repaired"

@@ -32,7 +32,7 @@ def test_scores_and_ancestors_are_those_recorded_from_nltk():
 def test_scores_and_ancestors_are_those_of_nltk_itself():
     from nltk.corpus import wordnet, wordnet_ic
 
-    from scripts.build_wordnet_answers import answers
+    from training.lexicon.wordnet_answers import answers
 
     try:
         wordnet.ensure_loaded()

@@ -1,0 +1,1 @@
+"""The tables and baselines of the two papers, for `pefhc reproduce`."""

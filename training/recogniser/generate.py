@@ -1,0 +1,172 @@
+"""Generate the pairs that labelled sets lack, by changing their texts or from formulas.
+
+There are positives as well as negatives, so that being generated is no sign of either label.
+"""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from stream_pefhc.text import kinds, wordlists
+from stream_pefhc.text.analysis import Analyser
+from stream_pefhc.text.lexicon import load_lexicon
+from stream_pefhc.text.lexicon_kernels import AS_NOUN, AS_VERB
+from stream_pefhc.text.sentences import NOUN, VERB
+from stream_pefhc.text.vectors import load_vectors
+from training.recogniser.corpus import Pair
+from training.recogniser.formulas import Slots, boilerplate, reordered
+
+TAGS = "#business #world #latest #top #today #mustread #update #viral #markets #politics"
+COMMENTS = ("Wow.", "So sad:", "Unbelievable!", "Look:", "Hmm...", "Good grief -", "This:")
+HELPERS = ("may", "could", "set to", "expected to", "plans to", "does not", "fails to", "urged to")
+STANCES = (kinds.DENIAL, kinds.HEDGE, kinds.INTENT, kinds.NEGATOR, kinds.MAYBE, kinds.WILL)
+# Letters of other alphabets, one for each of a to z.
+ALPHABETS = ("абцдефгхийклмнопярстувшжыз", "அபசடஎஃகஹஇஜஙலமநஒணழரஸதஉவறஷயள")
+
+
+def _rival_nouns() -> dict[int, list[str]]:
+    """Common nouns by the parent of their first sense."""
+    lexicon = load_lexicon()
+    rivals: dict[int, dict[int, str]] = {}
+    for word in load_vectors().words[300:15000]:
+        row = lexicon.entry(word)
+        if (
+            row >= 0
+            and lexicon.lemma[row, AS_NOUN] == row
+            and lexicon.counts[row].argmax() == AS_NOUN
+        ):
+            sense = int(lexicon.first_sense[row, AS_NOUN])
+            for parent in lexicon.hypernyms.at(sense).tolist():
+                rivals.setdefault(parent, {}).setdefault(sense, word)
+    return {parent: list(words.values()) for parent, words in rivals.items()}
+
+
+def contrasts(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """A true rewording in which one shared name or concrete noun is exchanged for a rival."""
+    analyser, lexicon, rivals, slots = Analyser(), load_lexicon(), _rival_nouns(), Slots(rng)
+    concrete = lexicon.synset("physical_entity.n.01")
+    for pair in pairs:
+        choices = []
+        tokens = analyser.analyse([pair.text_b]).tokens
+        for token, word in zip(tokens, analyser.words(pair.text_b), strict=True):
+            once = all(t.lower().count(word.lower()) == 1 for t in (pair.text_a, pair.text_b))
+            if not (once and word.isalpha() and len(word) > 3) or token["marks"] & kinds.ASIDE:
+                continue
+            sense = int(token["sense"])
+            if token["kind"] == kinds.UNKNOWN and word.istitle():
+                choices.append((word, slots.coined()))
+            elif token["kind"] == kinds.PROPER or (
+                token["kind"] == kinds.WORD
+                and token["tag"] == NOUN
+                and sense >= 0
+                and concrete in lexicon.ancestors(sense)
+            ):
+                parents = lexicon.hypernyms.at(sense).tolist() if sense >= 0 else []
+                others = [
+                    other
+                    for parent in parents
+                    for other in rivals.get(parent, [])
+                    if sense not in lexicon.senses(other, AS_NOUN)
+                ]
+                choices += [(word, rng.choice(others))] if others else []
+        if choices:
+            word, other = rng.choice(choices)
+            yield Pair(0, pair.text_a, pair.text_b.replace(word, other), "contrasts", pair.group)
+
+
+def restaged(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """A true rewording in which one text comes to deny the event, or only to expect it."""
+    analyser, lexicon = Analyser(), load_lexicon()
+    for pair in pairs:
+        both = analyser.analyse([pair.text_a, pair.text_b])
+        if np.isin(both.tokens["kind"], STANCES).any():
+            continue
+        for token, word in zip(
+            both.tokens[both.starts[1] :], analyser.words(pair.text_b), strict=True
+        ):
+            plain = token["kind"] == kinds.WORD and word.isalpha() and word.endswith("s")
+            if plain and token["tag"] == VERB and lexicon.lemma[token["entry"], AS_VERB] >= 0:
+                verb = lexicon.word(lexicon.lemma[token["entry"], AS_VERB])
+                text_b = pair.text_b.replace(word, f"{rng.choice(HELPERS)} {verb}", 1)
+                yield Pair(0, pair.text_a, text_b, "contrasts", pair.group)
+                break
+
+
+def reworded(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """A text, or its first words, with an alias or a synonym in the place of one of them."""
+    others: dict[str, list[str]] = {}
+    for _, line in wordlists.lines("aliases"):
+        forms = [
+            form for form in re.split(" =|,", line.replace("_", " ")) if form.isascii() and form
+        ]
+        for form in forms:
+            others.setdefault(form.strip(), []).extend(f.strip() for f in forms if f != form)
+    for section, line in wordlists.lines("thesaurus"):
+        for words in map(str.split, line.strip("<>").split("|") if section == "sets" else []):
+            for word in words:
+                others.setdefault(word, []).extend(w for w in words if w != word and w.isalpha())
+    for pair in pairs:
+        words = pair.text_a.lower().split()[: rng.randint(4, 12)]
+        if places := [at for at, word in enumerate(words) if others.get(word)]:
+            at = rng.choice(places)
+            changed = [*words[:at], rng.choice(others[words[at]]), *words[at + 1 :]]
+            yield Pair(1, " ".join(words), " ".join(changed), "reworded", pair.group)
+
+
+def _dress(rng: random.Random, text: str) -> str:
+    slots = Slots(rng)
+    handle, tags = f"@{slots.coined()}", " ".join(rng.sample(TAGS.split(), rng.randint(1, 3)))
+    return rng.choice(
+        [
+            f"{text} https://example.com/{slots.coined()} {tags}",
+            f"{text}. {tags} #{slots.coined()}",
+            f"{rng.choice(COMMENTS)} {text.upper()}",
+            f"{rng.choice(COMMENTS)} RT {handle}: {text}",
+            f"{handle} {text.lower()}",
+            f"{text} https://example.com/a {handle}",
+            f"{text} | {slots.coined()}",
+            f"{text}, {slots.pick('officials sources reports')} say",
+        ]
+    )
+
+
+def dressed(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """Dressing changes no label; and a text is a paraphrase of itself in other dressing."""
+    for pair in pairs:
+        if rng.random() < 0.3:
+            yield Pair(1, _dress(rng, pair.text_a), _dress(rng, pair.text_a), "dressed", pair.group)
+        else:
+            yield pair._replace(text_b=_dress(rng, pair.text_b), source="dressed")
+
+
+def respelt(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """English in another alphabet is a language without a lexicon, and with known labels."""
+    tables = [str.maketrans("abcdefghijklmnopqrstuvwxyz", letters) for letters in ALPHABETS]
+    for pair in pairs:
+        table = rng.choice(tables)
+        a, b = (
+            re.sub(r"\b(?:the|an?|of|to|in|is)\b", "", text.lower()).translate(table)
+            for text in (pair.text_a, pair.text_b)
+        )
+        yield Pair(pair.label, a, b, "respelt", pair.group)
+
+
+def generated_pairs(labelled: Sequence[Pair], seed: int = 0) -> Iterator[Pair]:
+    rng = random.Random(seed)
+    headlines = [
+        pair
+        for pair in labelled
+        if pair.source in ("news", "sts-headlines", "mined-news", "written-wire", "written-general")
+    ]
+    yield from boilerplate(rng, 5000)
+    yield from contrasts(rng, rng.sample([pair for pair in headlines if pair.label], 1200))
+    yield from restaged(rng, rng.sample([pair for pair in headlines if pair.label], 1000))
+    yield from reworded(rng, rng.sample(headlines, 1000))
+    orders = list(reordered(rng, 1400))
+    yield from orders
+    yield from dressed(rng, rng.sample(headlines, 800))
+    yield from respelt(
+        rng, rng.sample(headlines, 800) + [p for p in orders if " by " not in p.text_b][:250]
+    )
