@@ -10,9 +10,8 @@ import io
 import os
 import re
 import sys
+import time
 from typing import Any
-
-import orjson
 
 from stream_pefhc.errors import InputError
 from stream_pefhc.records.sources import from_html
@@ -24,6 +23,7 @@ LOOKS_LIKE_XML = re.compile(
 _END = re.compile(rb"</(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>", re.IGNORECASE)
 _SMALL = 2**14
 _CPU_SECONDS, _BYTES_A_CPU_SECOND = 3, 2**19
+_IDLE_SECONDS = 10
 
 Feed = tuple[list[dict[str, Any]], bool]
 """The entries, each with `id`, `title` and `time` among its fields, and whether it is whole."""
@@ -32,38 +32,36 @@ Feed = tuple[list[dict[str, Any]], bool]
 def read_feed(data: bytes) -> Feed:
     if len(data) <= _SMALL:
         return _parse(data)
-    import subprocess
+    from loky import BrokenProcessPool, get_reusable_executor
 
     try:
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=data,
-            capture_output=True,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # a signal to our group must not turn into a rejection
-        )
+        reader = get_reusable_executor(max_workers=1, timeout=_IDLE_SECONDS, initializer=_detach)
+        feed: Feed = reader.submit(_parse_in_limited_time, data).result()
     except OSError as error:
         raise InputError(f"the feed's reader could not be started ({error})") from None
-    if done.returncode:
-        raise InputError("the feed takes too much time or memory to read; its markup is not usual")
-    answer = orjson.loads(done.stdout)
-    if isinstance(answer, str):
-        raise InputError(answer)
-    return answer[0], answer[1]
+    except BrokenProcessPool:
+        raise InputError(
+            "the feed takes too much time or memory to read; its markup is not usual"
+        ) from None
+    return feed
 
 
-def _serve() -> None:
-    data = sys.stdin.buffer.read()
+def _detach() -> None:
+    """Leave the parent's process group, so that Ctrl-C or a shutdown does not reject a feed."""
+    if sys.platform != "win32":
+        os.setsid()
+
+
+def _parse_in_limited_time(data: bytes) -> Feed:
+    """The system ends this process when the feed has used up its CPU time."""
     if sys.platform != "win32":
         import resource
 
-        seconds = _CPU_SECONDS + len(data) // _BYTES_A_CPU_SECOND
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-    try:
-        answer = orjson.dumps(_parse(data))
-    except (InputError, orjson.JSONEncodeError) as error:
-        answer = orjson.dumps(str(error))
-    sys.stdout.buffer.write(answer)
+        seconds = round(time.process_time()) + _CPU_SECONDS + len(data) // _BYTES_A_CPU_SECOND
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        hard = resource.getrlimit(resource.RLIMIT_CPU)[1]
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds if hard < 0 else min(seconds, hard), hard))
+    return _parse(data)
 
 
 def _parse(data: bytes) -> Feed:
@@ -96,7 +94,3 @@ def _fields(parsed: Any) -> dict[str, Any]:
     written = entry.get("published") or entry.get("updated")
     fields["time"] = format_time(calendar.timegm(moment)) if moment else written
     return fields
-
-
-if __name__ == "__main__":
-    _serve()
