@@ -145,6 +145,7 @@ class Decoder:
         place: str,
         original: bytes | dict[str, Any] | None,
         name: str | None = None,
+        source: Any = None,
     ) -> list[Item]:
         """The checked record, or its sentences, from the values that a format gave."""
         own = None
@@ -160,6 +161,8 @@ class Decoder:
         except InputError as error:
             return [Rejection(place, str(error), None if limits.check_id(own or "") else own)]
         record = Record(own or place, text, time, place, original, own is not None)
+        if source is not None:
+            record.source = sources.publisher(source)
         return split_document(record) if self._split else [record]
 
     def _deletion(self, id: Any, place: str) -> Deletion:
@@ -181,8 +184,8 @@ class Decoder:
             if ENVELOPE in value:
                 return self._produced(value, place)
             shape = self._shapes[tuple(value), tweets is not None]
-            source = shape.source
-            if not (source.text or source.inspect) or (shape.wrappers and _is_page(value, shape)):
+            layout = shape.layout
+            if not (layout.text or layout.inspect) or (shape.wrappers and _is_page(value, shape)):
                 return self._wrapped(value, shape, place, raw, name)
             return self._post(value, shape, place, raw or value, name, tweets)
         if type(value) is str:
@@ -211,24 +214,25 @@ class Decoder:
         name: str | None = None,
         tweets: dict[str, Any] | None = None,
     ) -> list[Item]:
-        source = shape.source
-        id = first(post, source.id)
-        if source.inspect:
-            kind, implied = source.inspect(post)
+        layout = shape.layout
+        id = first(post, layout.id)
+        if layout.inspect:
+            kind, implied = layout.inspect(post)
             if kind != "post":
                 return [Notice(place) if kind == "notice" else self._deletion(implied, place)]
             if not self._settings.id_field:
                 id = implied or id
         if shape.chosen:
             self._shapes.check_chosen(shape, post)
-        worded = sources.retweeted(post, tweets or {}) if source.cuts_retweets else post
-        text = first(worded, source.text)
-        if source.unescape and type(text) is str:
-            text = source.unescape(text)
-        if source.wordless_posts and (text is None or (type(text) is str and not text.strip())):
+        worded = sources.retweeted(post, tweets or {}) if layout.cuts_retweets else post
+        text = first(worded, layout.text)
+        if layout.unescape and type(text) is str:
+            text = layout.unescape(text)
+        if layout.wordless_posts and (text is None or (type(text) is str and not text.strip())):
             return [Notice(place)]
-        time = first(post, source.time)
-        return self.record(id, "" if text is None else text, time, place, original, name)
+        time = first(post, layout.time)
+        source = first(worded, layout.source)
+        return self.record(id, "" if text is None else text, time, place, original, name, source)
 
     def _produced(self, message: dict[str, Any], place: str) -> list[Item]:
         """What `pefhc produce` has read is not read again, whatever the options are here."""
@@ -240,6 +244,7 @@ class Decoder:
         time = optional_time(message.get("time"), "seconds")
         original = orjson.dumps(message[ENVELOPE])
         record = Record(id, text, time, place, original, not message.get("unnamed"), document)
+        record.source = sources.publisher(message.get("source"))
         return split_document(record) if self._split and document is None else [record]
 
     def _wrapped(
@@ -283,7 +288,7 @@ def _is_page(value: dict[str, Any], shape: Shape) -> bool:
     """A page of results may have a title or a message of its own, beside its posts."""
     for field in shape.wrappers:
         if _holds_objects(posts := value[field]):
-            text = shape.source.text[0] if shape.source.text else ()
+            text = shape.layout.text[0] if shape.layout.text else ()
             if text[:1] == (field,) or names.find(list(posts[0]), (*text, *names.USUAL["text"])):
                 return True
-    return type(first(value, shape.source.text)) is dict
+    return type(first(value, shape.layout.text)) is dict

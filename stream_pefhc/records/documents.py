@@ -1,6 +1,7 @@
 """Whole documents as input (section 4.2 of the paper)."""
 
 import re
+from dataclasses import replace
 
 from stream_pefhc.records import limits
 from stream_pefhc.records.items import Item, Record, Rejection
@@ -30,6 +31,6 @@ def split_document(record: Record) -> list[Item]:
             items.append(Rejection(record.place, f"in a sentence, {cause}", record.id))
             continue
         fields = {"id": id, "text": text, "time": time, "document": record.id}
-        items.append(Record(id, text, record.time, record.place, fields, record.own_id, record.id))
+        items.append(replace(record, id=id, text=text, original=fields, document=record.id))
         number += 1
     return items

@@ -41,10 +41,10 @@ def to_message(item: Record | Deletion) -> tuple[bytes, bytes | None]:
     value = as_it_came(item)
     if item.own_id and item.document is None:
         match _DEFAULT.json(value, ""):
-            case [Record(item.id, item.text, item.time)]:
+            case [Record(item.id, item.text, item.time, source=item.source)]:
                 return key, value
     message = {"id": item.id, "text": item.text, "time": item.time}
-    marks = {"document": item.document, "unnamed": not item.own_id}
+    marks = {"document": item.document, "unnamed": not item.own_id, "source": item.source}
     return key, orjson.dumps(
         message | {k: v for k, v in marks.items() if v} | {ENVELOPE: orjson.Fragment(value)}
     )

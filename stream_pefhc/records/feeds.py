@@ -78,7 +78,9 @@ def _parse(data: bytes) -> Feed:
         raise InputError(f"it is not a readable feed ({type(error).__name__})") from None
     if not feed.get("version"):
         raise InputError("it is XML or HTML but not RSS or Atom; convert it to JSON Lines or CSV")
-    return [_fields(entry) for entry in feed.entries], not feed.bozo or bool(_END.search(data))
+    title = {"feed_title": feed.feed.get("title")}
+    whole = not feed.bozo or bool(_END.search(data))
+    return [_fields(entry) | title for entry in feed.entries], whole
 
 
 def _fields(parsed: Any) -> dict[str, Any]:

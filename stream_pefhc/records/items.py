@@ -18,6 +18,8 @@ class Record:
     """False where it is named by its place: the next run may give that name to another record."""
     document: str | None = None
     """The id of the document, where this is one of its sentences."""
+    source: str | None = None
+    """Who published it: an outlet, a domain, a feed's title or a post's author."""
 
 
 @dataclass(slots=True)

@@ -9,6 +9,8 @@ MAX_TEXT = 100_000
 """Characters of a text. The longest post on X has 25,000."""
 MAX_ID = 2_048
 """Characters of an id, which is often a link."""
+MAX_SOURCE = 200
+"""Characters of a publisher's name that are kept."""
 MAX_DEPTH = 100
 """Levels of nesting in JSON."""
 MAX_RECORDS = 50_000

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from stream_pefhc.records.limits import shown
 
+ROLES = ("text", "id", "time", "source")
+"""What a record's fields are read for. Each has an option, such as `--text-field`."""
+
 USUAL = {
     "text": (
         *("full_text", "text", "tweet_text", "tweet", "title", "headline", "headline_text"),
@@ -20,6 +23,11 @@ USUAL = {
         *("time", "timestamp", "datetime", "created_at", "published_at", "published", "pub_date"),
         *("publish_date", "published_date", "date_published", "publication_date", "publish_time"),
         *("posted_at", "created", "created_utc", "timestamp_ms", "seendate", "ts", "date"),
+    ),
+    "source": (
+        *("publisher", "publisher_name", "source_name", "source", "outlet", "publication"),
+        *("newspaper", "site_name", "site", "domain", "feed_title", "screen_name", "username"),
+        *("user", "author"),
     ),
     "text_a": ("text_a", "text1", "sentence1", "sentence_a", "question1", "#1 String"),
     "text_b": ("text_b", "text2", "sentence2", "sentence_b", "question2", "#2 String"),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from stream_pefhc.errors import InputError
 from stream_pefhc.records import names, sources
-from stream_pefhc.records.sources import Path, Source
+from stream_pefhc.records.sources import Layout, Path
 from stream_pefhc.settings.inputs import InputSettings
 
 _MOST_SHAPES = 256
@@ -14,7 +14,7 @@ _LONGEST_SHAPE = 10_000
 
 
 class Shape(NamedTuple):
-    source: Source
+    layout: Layout
     """It has neither `text` nor `inspect` if the object is no post."""
     wrappers: tuple[str, ...]
     """The fields that may hold posts."""
@@ -26,17 +26,17 @@ class Shapes(dict[tuple[tuple[str, ...], bool], Shape]):
     """By an object's fields, and whether it lies in `data`. A stream has few, so they are kept."""
 
     def __init__(self, settings: InputSettings) -> None:
-        self._options = {r: getattr(settings, f"{r}_field") for r in ("text", "id", "time")}
+        self._options = {r: getattr(settings, f"{r}_field") for r in names.ROLES}
 
     def __missing__(self, key: tuple[tuple[str, ...], bool]) -> Shape:
-        shape = self.with_options(_source(*key), key[0])
+        shape = self.with_options(_layout(*key), key[0])
         if sum(map(len, key[0])) + len(key[0]) < _LONGEST_SHAPE:
             if len(self) >= _MOST_SHAPES:
                 self.clear()
             self[key] = shape
         return shape
 
-    def with_options(self, source: Source, fields: tuple[str, ...]) -> Shape:
+    def with_options(self, layout: Layout, fields: tuple[str, ...]) -> Shape:
         changes: dict[str, Any] = {}
         chosen = []
         for role, wanted in self._options.items():
@@ -47,10 +47,10 @@ class Shapes(dict[tuple[tuple[str, ...], bool], Shape]):
                 chosen.append((role, next(iter(changes[role]), (wanted,))))
         if "text" in changes:
             changes["cuts_retweets"] = False
-        source = dataclasses.replace(source, **changes)
-        own = source.inspect or "text" in fields or len(source.text) > 1
-        wrappers = () if own and source.text else tuple(f for f in sources.WRAPPERS if f in fields)
-        return Shape(source, wrappers, tuple(chosen))
+        layout = dataclasses.replace(layout, **changes)
+        own = layout.inspect or "text" in fields or len(layout.text) > 1
+        wrappers = () if own and layout.text else tuple(f for f in sources.WRAPPERS if f in fields)
+        return Shape(layout, wrappers, tuple(chosen))
 
     def check_chosen(self, shape: Shape, post: dict[str, Any]) -> None:
         for role, path in shape.chosen:
@@ -62,20 +62,20 @@ class Shapes(dict[tuple[tuple[str, ...], bool], Shape]):
                 )
 
 
-def _source(fields: tuple[str, ...], in_data: bool) -> Source:
+def _layout(fields: tuple[str, ...], in_data: bool) -> Layout:
     present = frozenset(fields)
     if present in sources.EXACTLY:
         return sources.EXACTLY[present]
-    id, text, time = (
+    text, id, time, source = (
         tuple((fields[position],) for position in names.find(fields, names.USUAL[role])[:1])
-        for role in ("id", "text", "time")
+        for role in names.ROLES
     )
     table = sources.WITH_TEXT + (() if "text" in present else sources.WITHOUT_TEXT)
-    known = next((source for marks, source in table if marks <= present), None)
+    known = next((layout for marks, layout in table if marks <= present), None)
     if known is None and in_data and {"id", "text"} <= present:
         known = sources.X_2
     if known is None:
-        return Source(id, text, time)
+        return Layout(id, text, time, source)
     return dataclasses.replace(known, time=known.time + time)
 
 

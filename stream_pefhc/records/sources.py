@@ -1,4 +1,4 @@
-"""Where each service keeps a post's id, text and time, and how it says other things."""
+"""Where each service keeps a post's id, text, time and publisher, and how it says other things."""
 
 import html
 import re
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from stream_pefhc.errors import InputError
-from stream_pefhc.records.limits import shown
+from stream_pefhc.records.limits import MAX_SOURCE, is_unicode, shown
 
 Path = tuple[str, ...]
 Kind = Literal["post", "delete", "notice"]
@@ -54,12 +54,13 @@ def _paths(spelling: str) -> tuple[Path, ...]:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Layout:
     """The paths to try, in order. `inspect` tells a post from other things, and may give its id."""
 
     id: tuple[Path, ...] = ()
     text: tuple[Path, ...] = ()
     time: tuple[Path, ...] = ()
+    source: tuple[Path, ...] = ()
     unescape: Callable[[str], str] | None = None
     inspect: Callable[[dict[str, Any]], tuple[Kind, Any]] | None = None
     wordless_posts: bool = False
@@ -68,8 +69,22 @@ class Source:
     """Whether a retweet's whole text is with its original, elsewhere in the message."""
 
 
-def _service(id: str, text: str, time: str, **traits: Any) -> Source:
-    return Source(_paths(id), _paths(text), _paths(time), wordless_posts=True, **traits)
+def _service(id: str, text: str, time: str, source: str, **traits: Any) -> Layout:
+    paths = _paths(id), _paths(text), _paths(time), _paths(source)
+    return Layout(*paths, wordless_posts=True, **traits)
+
+
+_NAME_IN_OBJECT = _paths("name title screen_name username handle acct")
+
+
+def publisher(value: Any) -> str | None:
+    """The name that a field gives for a publisher. A value that is no name costs nothing else."""
+    if isinstance(value, dict):
+        value = first(value, _NAME_IN_OBJECT)
+    if not isinstance(value, str):
+        return None
+    name = value.strip()[:MAX_SOURCE]
+    return name if name and "\0" not in name and (name.isascii() or is_unicode(name)) else None
 
 
 def _bluesky(event: dict[str, Any]) -> tuple[Kind, Any]:
@@ -100,22 +115,36 @@ _X_1 = _service(
     "retweeted_status.extended_tweet.full_text retweeted_status.full_text retweeted_status.text "
     "extended_tweet.full_text full_text text",
     "created_at timestamp_ms",
+    "retweeted_status.user.screen_name user.screen_name",  # X's `source` is the author's app
     unescape=_from_x,
 )
-X_2 = _service("id", "note_tweet.text text", "created_at", unescape=_from_x, cuts_retweets=True)
+X_2 = _service(
+    "id",
+    "note_tweet.text text",
+    "created_at",
+    "author.username author_id",
+    unescape=_from_x,
+    cuts_retweets=True,
+)
 # A post's own createdAt is set by its client, and can be years off.
-_BLUESKY = _service("", "commit.record.text record.text", "time_us time", inspect=_bluesky)
-_BLUESKY_VIEW = _service("uri", "record.text", "indexedAt")
-_MASTODON = _service("uri", "reblog.content content", "created_at", unescape=from_html)
-_NEWS_API = _service("id url", "title", "publishedAt", inspect=_news_api)
-_GDELT = _service("id url", "title", "seendate")
-FEED_ENTRY = _service("id", "title", "time")
-_NOTICE = Source(inspect=lambda _: ("notice", None))
-_FAILURE = Source(inspect=_failure)
+_BLUESKY = _service("", "commit.record.text record.text", "time_us time", "did", inspect=_bluesky)
+_BLUESKY_VIEW = _service("uri", "record.text", "indexedAt", "author.handle")
+_MASTODON = _service(
+    "uri",
+    "reblog.content content",
+    "created_at",
+    "reblog.account.acct account.acct",
+    unescape=from_html,
+)
+_NEWS_API = _service("id url", "title", "publishedAt", "source", inspect=_news_api)
+_GDELT = _service("id url", "title", "seendate", "domain")
+FEED_ENTRY = _service("id", "title", "time", "source feed_title")
+_NOTICE = Layout(inspect=lambda _: ("notice", None))
+_FAILURE = Layout(inspect=_failure)
 
-# An object is from the first source whose fields it has. One with a field named `text` is taken
+# An object is from the first layout whose fields it has. One with a field named `text` is taken
 # for the user's own unless it is from X or Mastodon.
-WITH_TEXT: tuple[tuple[set[str], Source], ...] = (
+WITH_TEXT: tuple[tuple[set[str], Layout], ...] = (
     ({"id_str", "text"}, _X_1),
     ({"id_str", "full_text"}, _X_1),
     ({"retweeted_status"}, _X_1),
@@ -126,7 +155,7 @@ WITH_TEXT: tuple[tuple[set[str], Source], ...] = (
     ({"note_tweet"}, X_2),
     ({"uri", "content", "account"}, _MASTODON),
 )
-WITHOUT_TEXT: tuple[tuple[set[str], Source], ...] = (
+WITHOUT_TEXT: tuple[tuple[set[str], Layout], ...] = (
     ({"did", "commit"}, _BLUESKY),
     ({"did", "collection"}, _BLUESKY),
     ({"did", "time_us"}, _NOTICE),
@@ -140,10 +169,10 @@ WITHOUT_TEXT: tuple[tuple[set[str], Source], ...] = (
     ({"url", "title", "seendate"}, _GDELT),
 )
 # These are told by having no other fields, since a page of results has a `limit` too.
-EXACTLY: dict[frozenset[str], Source] = {
-    frozenset(fields.split()): source
-    for source, shapes in (
-        (Source(inspect=_x_delete), "delete"),
+EXACTLY: dict[frozenset[str], Layout] = {
+    frozenset(fields.split()): layout
+    for layout, shapes in (
+        (Layout(inspect=_x_delete), "delete"),
         (_NOTICE, "limit, scrub_geo, status_withheld, user_withheld, disconnect, warning"),
         (_NOTICE, "friends, friends_str, withheld, user_protect, user_delete, user_suspend, meta"),
         (_FAILURE, "errors, error, status code message, $type error message"),

@@ -141,7 +141,7 @@ def _lacks_text_column(lines: Sequence[str], delimiter: str) -> bool:
 
 
 def table_items(stream: Stream, settings: InputSettings) -> Iterator[list[Item]]:
-    wanted = {role: _spellings(settings, role) for role in ("text", "id", "time")}
+    wanted = {role: _spellings(settings, role) for role in names.ROLES}
     remedy = (
         f"it has no column {settings.text_field!r} for --text-field"
         if settings.text_field
@@ -150,13 +150,14 @@ def table_items(stream: Stream, settings: InputSettings) -> Iterator[list[Item]]
     )
     header = _await_header(stream, [wanted["text"]], remedy)
     columns = _columns(header.names, wanted)
-    for role in ("id", "time"):
+    for role in names.ROLES:
         if (chosen := getattr(settings, f"{role}_field")) and wanted[role] and role not in columns:
             raise InputError(
                 f"it has no column {chosen!r} for --{role}-field "
                 f"(it has: {names.listed(header.names)})"
             )
     text, id, time = columns["text"], columns.get("id"), columns.get("time")
+    source = columns.get("source")
     date = next((p for p in names.find(header.names, ["date", "day"]) if p != time), None)
     keys = _keys(header.names)
     decoder = Decoder(settings)
@@ -177,7 +178,8 @@ def table_items(stream: Stream, settings: InputSettings) -> Iterator[list[Item]]
                 when = f"{cells[date]} {when}"
             name = None if id is None else cells[id].strip()
             fields = dict(zip(keys, cells, strict=True))
-            items += decoder.record(name, cells[text], when, place, fields)
+            publisher = None if source is None else cells[source]
+            items += decoder.record(name, cells[text], when, place, fields, source=publisher)
         yield items
 
 

@@ -40,6 +40,9 @@ class InputSettings(EncodingSettings):
     time_field: str | None = option(
         None, "the column or dotted path of the time; `none` ignores times"
     )
+    source_field: str | None = option(
+        None, "the column or dotted path of the publisher; `none` ignores publishers"
+    )
     time_format: TimeFormat = option(
         "auto", "how to read a time that could mean two things, such as 01/02/2024 or 45292"
     )

@@ -284,3 +284,20 @@ def test_a_document_becomes_sentences_that_point_back():
         ("d#4", "今天下雨。"),
     ]
     assert {(item.document, item.time) for item in items} == {("d", NOON)}
+
+
+@pytest.mark.parametrize(
+    ("message", "publisher"),
+    [
+        ({"text": "Oil", "author": "Ann", "Publisher": " Wire "}, "Wire"),
+        ({"text": "Oil", "source": {"id": 3, "name": "Wire"}}, "Wire"),
+        ({"text": "Oil", "source": 3}, None),
+        ({"id_str": "1", "text": "Oil", "source": "<a>App</a>", "user": {"screen_name": "a"}}, "a"),
+        ({"url": "u", "title": "Oil", "seendate": ISO, "domain": "w.example"}, "w.example"),
+        (STATUS | {"content": "Oil", "account": {"acct": "ann"}}, "ann"),
+        (RSS, "Wire"),
+        (RSS.replace(b"<guid>", b"<source url='u'>Post</source><guid>"), "Post"),
+    ],
+)
+def test_a_record_knows_its_publisher(message, publisher):
+    assert decode(message)[0].source == publisher

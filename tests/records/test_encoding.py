@@ -16,7 +16,15 @@ def decode(value, **options):
 
 def essence(record):
     fields = orjson.loads(as_it_came(record))
-    return record.id, record.text, record.time, record.own_id, record.document, fields
+    return (
+        record.id,
+        record.text,
+        record.time,
+        record.own_id,
+        record.document,
+        record.source,
+        fields,
+    )
 
 
 @pytest.mark.parametrize(
@@ -48,6 +56,7 @@ def test_one_of_many_comes_back_alone():
         ('{"id": "d", "text": "Oil fell. Gas rose."}', {"split_sentences": True}),
         ("[Video] Oil\n<rss> is back\nnull\n", {}),
         ("ID;Title;Date;By\n1;Oil;01/02/2024;Ann\n", {"time_format": "day-first"}),
+        ("id,text,by\n1,Oil,Ann\n", {"source_field": "by"}),
         ("text,time\nOil,9999-01-01\n", {}),
         ("<rss><channel><item><title>Oil</title><guid>g</guid></item></channel></rss>", {}),
     ],
