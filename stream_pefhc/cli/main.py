@@ -7,7 +7,6 @@ status.
 
 import argparse
 import dataclasses
-import gc
 import importlib
 import os
 import signal
@@ -15,6 +14,7 @@ import sys
 from collections.abc import Sequence
 from types import ModuleType
 
+from stream_pefhc.collector import long_lived
 from stream_pefhc.errors import PefhcError
 from stream_pefhc.settings import load_settings, specs
 
@@ -50,16 +50,11 @@ def _add_settings(parser: argparse.ArgumentParser, section: type) -> None:
 
 
 def _import(command: str) -> ModuleType:
-    """Spares each run two costs: idle BLAS threads that spin, and collections that find little."""
+    """A command that multiplies no large matrices gets one BLAS thread, since idle ones spin."""
     if command not in _USE_BLAS:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.disable()
-    try:
+    with long_lived():
         return importlib.import_module(f"stream_pefhc.cli.{command}")
-    finally:
-        gc.freeze()
-        gc.enable()
-        gc.set_threshold(50_000)
 
 
 def _dispatch(words: Sequence[str]) -> int:

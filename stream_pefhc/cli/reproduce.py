@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from stream_pefhc.errors import InputError, SettingsError
+from stream_pefhc.extras import needs
 from stream_pefhc.settings import Settings
 
 SECTIONS = ()
@@ -40,9 +41,12 @@ def run(arguments: argparse.Namespace, _: Settings) -> int:
         raise InputError(f"{arguments.folder} is no folder; name the one that holds the corpora")
     if not 0 <= arguments.seed < 2**32:
         raise SettingsError(f"--seed cannot be {arguments.seed}: give 0 to {2**32 - 1}")
-    from stream_pefhc.paper import chart
-    from stream_pefhc.paper.reproduction import Reproduction
-    from stream_pefhc.paper.study import Study
+    with needs("paper", "pefhc reproduce"):
+        import deap  # noqa: F401 (asked for now, not after minutes of fitting)
+
+        from stream_pefhc.paper import chart
+        from stream_pefhc.paper.reproduction import Reproduction
+        from stream_pefhc.paper.study import Study
 
     chart.check_path(arguments.chart)
     wanted = dict.fromkeys(arguments.table or TABLES)

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from stream_pefhc.errors import SettingsError
+from stream_pefhc.extras import needs
 from stream_pefhc.settings import Settings
 from stream_pefhc.settings.inputs import EncodingSettings
 
@@ -51,6 +52,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    if arguments.genetic:
+        with needs("paper", "--genetic"):
+            import deap  # noqa: F401 (asked for now, not after the pairs have been measured)
     from stream_pefhc.evaluation.pairs import describe, read_pairs, score_pairs
     from stream_pefhc.recognition.features import BLOCKS, FEATURES, chosen_features
     from stream_pefhc.recognition.training import Recipe, train

@@ -1,12 +1,12 @@
 """A worker from its start to its stop."""
 
 import asyncio
-import gc
 import logging
 import signal
 from collections.abc import Awaitable
 from concurrent.futures import ThreadPoolExecutor
 
+from stream_pefhc.collector import long_lived
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.errors import UnavailableError
@@ -22,8 +22,6 @@ from stream_pefhc.streaming.worker import Worker
 
 _STOP_SECONDS = 20
 _TRIAL = ("Mill buys rival bakery for $3 million", "Mill acquires rival bakery for $3 million")
-_COLLECT_AFTER = (50_000, 20, 100)
-"""Batches make many objects and few cycles, and a full collection walks the whole window."""
 
 logger = logging.getLogger(__name__)
 
@@ -64,9 +62,8 @@ async def run_worker(settings: Settings) -> None:
             return
         health.progressed()
         health.kept_up()
-        worker = Worker(settings, opening.result(), thread, patience, health, tally)
-        gc.freeze()
-        gc.set_threshold(*_COLLECT_AFTER)
+        with long_lived():
+            worker = Worker(settings, opening.result(), thread, patience, health, tally)
         with kafka_errors(settings):
             await _first(worker.app.start(), worker.watch(), signalled.wait())
             if signalled.is_set() and not health.partitions:

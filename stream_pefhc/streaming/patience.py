@@ -1,17 +1,15 @@
-"""Waiting out an outage: back-off, a limit, and a record of what is failing."""
+"""Waiting out an outage, and remembering its cause for the health report."""
 
-import asyncio
+import contextlib
 import logging
-import random
-import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
+
+import tenacity
 
 from stream_pefhc.errors import UnavailableError
 
 T = TypeVar("T")
-
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +18,12 @@ class Patience:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._failing: dict[object, str] = {}
+        self._retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception_type(UnavailableError),
+            wait=tenacity.wait_random_exponential(multiplier=0.1, max=3),
+            stop=tenacity.stop_after_delay(seconds),
+            reraise=True,
+        )
 
     @property
     def cause(self) -> str | None:
@@ -27,28 +31,28 @@ class Patience:
         return next(iter(self._failing.values()), None)
 
     async def insist(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        call, pause, deadline = object(), _FIRST_PAUSE, None
+        """Tries again after growing pauses, until a server has been unavailable for too long."""
+        call = object()
+
+        async def noted() -> T:
+            try:
+                return await attempt()
+            except UnavailableError as error:
+                if str(error) not in self._failing.values():
+                    logger.warning("retrying: %s", error)
+                self._failing[call] = str(error)
+                raise
+
         try:
-            while True:
-                try:
-                    result = await attempt()
-                    break
-                except UnavailableError as error:
-                    deadline = deadline or time.monotonic() + self._seconds
-                    if time.monotonic() >= deadline:
-                        raise UnavailableError(
-                            f"gave up after {self._seconds:g} s (--retry-for): {error}"
-                        ) from error
-                    if str(error) not in self._failing.values():
-                        logger.warning("retrying: %s", error)
-                    self._failing[call] = str(error)
-                # Jitter keeps workers from all returning at the same instant.
-                await asyncio.sleep(
-                    min(pause * random.uniform(0.5, 1), deadline - time.monotonic())
-                )
-                pause = min(2 * pause, _LONGEST_PAUSE)
+            # The time allowed counts from the first failure, however long that attempt took.
+            with contextlib.suppress(UnavailableError):
+                return await noted()
+            result: T = await self._retrying.copy()(noted)
+        except UnavailableError as error:
+            limit = f"{self._seconds:g} s (--retry-for)"
+            raise UnavailableError(f"gave up after {limit}: {error}") from error
         finally:
             self._failing.pop(call, None)
-        if deadline and not self._failing:
+        if not self._failing:
             logger.info("recovered")
         return result
