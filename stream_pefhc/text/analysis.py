@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from stream_pefhc.text import kinds
+from stream_pefhc.text import cues, kinds, wordlists
 from stream_pefhc.text.cleaning import MAX_CHARACTERS, clean, normalise, repeat_key, short_key
 from stream_pefhc.text.lexicon import load_lexicon
 from stream_pefhc.text.senses import lesk_senses
@@ -19,6 +19,7 @@ from stream_pefhc.text.sentence_kernels import (
 )
 from stream_pefhc.text.sentences import TOKEN, VERB, Array, Sentences
 from stream_pefhc.text.tagger import load_tagger
+from stream_pefhc.text.token_kernels import heads
 from stream_pefhc.text.vocabulary import Vocabulary
 from stream_pefhc.text.wordlists import hash_table
 
@@ -59,6 +60,15 @@ def _phrases() -> tuple[Array, Array]:
     return hash_table(table), special
 
 
+@functools.cache
+def _cues() -> Array:
+    table: dict[int, int] = {}
+    for cue, listed in wordlists.fields("cues").items():
+        for head in heads(" ".join(listed).replace("_", "")):
+            table[head] = table.get(head, 0) | getattr(cues, cue)
+    return hash_table(table)
+
+
 class Analyser:
     """Wholly blind to letter case, so a headline in capitals reads like one in lower case."""
 
@@ -95,7 +105,7 @@ class Analyser:
         starts = raw_starts.copy()
         spans = np.arange(len(tokens), dtype=np.int32).repeat(2).reshape(-1, 2)
         short = np.empty(len(texts), np.bool_)
-        finish(tokens, spans, starts, *self._phrases, short)
+        finish(tokens, spans, starts, *self._phrases, _cues(), short)
         tokens = tokens[: starts[-1]]
         give_senses(tokens, self._lexicon.first_sense)
         if self._senses == "lesk":

@@ -6,6 +6,8 @@ import unicodedata
 
 import xxhash
 
+from stream_pefhc.text import wordlists
+
 # Control characters are removed from every text, which frees these three as markers.
 LINK = "\x01"
 LABEL_END = "\x02"
@@ -13,29 +15,9 @@ REST = "\x03"
 
 MAX_CHARACTERS = 3000
 
-_WIRE = (
-    r"update|updated|wrapup|refile|rpt|repeat|brief|reg|corrected|correction|correcting and "
-    r"replacing|correction from source|retransmission|exclusive|urgent|breaking|breaking news|"
-    r"just in|developing|alert|news alert|flash|news|latest|the latest|headlines?|video|watch|"
-    r"column|insight|feature|analysis|interview|factbox|special report|breakingviews|buzz|table|"
-    r"report|reports|official|dealtalk|trlpc|lpc|press release|photo release|top story|"
-    r"timeline|embargoed|adding multimedia|"
-    r"media alert|media advisory|reminder|ad hoc|regulated information|"
-    r"ahora|urgente|última hora|ultima hora|eilmeldung|срочно|عاجل|快讯|速報"
-)
-_OUTLET = (
-    r"reuters|ap|afp|bloomberg|wsj|ft|cnbc|cnn|bbc|abc|cbs|nbc|msnbc|npr|nyt|fox|sky|trfn|pti|"
-    r"ani|ians|ndtv|xinhua|tass|ria|ifax|interfax|nikkei|forbes|politico|axios|techcrunch|"
-    r"engadget|mashable|huffpost|yahoo|al jazeera|associated press|usa today|huffington post|"
-    r"business insider|marketwatch|times of india|(?:the )?(?:guardian|verge|hindu|independent|"
-    r"telegraph|economist|hill)|daily mail"
-)
-_PAPER = r"times|post|news|herald|gazette|journal|tribune|chronicle|daily|observer|examiner|online"
-_SOURCE = r"sources?|reports?|paper|newspaper|media|officials?|statement|filing|witness(?:es)?"
-_DESK = (
-    r"(?:[a-z.]+ ){1,2}(?:stocks|markets|debt|press|money|economy|fx)(?: snapshot)?|forex|metals|"
-    r"precious|treasuries|grains|moves|soccer|"
-    r"boxing|swimming|motor racing|golf|tennis|cricket|rugby|olympics|athletics|nba|nfl"
+_WIRE, _OUTLET, _PAPER, _SOURCE, _DESK = (
+    "|".join(wordlists.fields("dressing")[name])
+    for name in ("marker", "outlet", "paper", "source", "desk")
 )
 _PREFIX = re.compile(
     rf"(?:[\[(#*]*(?:{_WIRE})(?: ?\d\d?)?(?:\(official\))?(?: ?[-:/|\])*]|--)+ ?(?!based|led\b)"

@@ -83,6 +83,9 @@ STAGE_VERBS = set_of(HEDGE, INTENT, URGE)
 MODALS = set_of(WILL, MAYBE, SHOULD, QUESTION)
 PREPOSITIONS = set_of(PREPOSITION, BY, TO, OF)
 GRAMMAR_WORDS = PREPOSITIONS | set_of(JOINER, BE, POSSESSIVE, GRAMMAR)
+KEPT = CONTENT | MODALS | GRAMMAR_WORDS | set_of(NEGATOR, FOREIGN)
+BREAKS = set_of(HYPHEN, COMMA, STOP, DASH, ELLIPSIS, LINK, LABEL_END)
+PUNCTUATION = BREAKS | set_of(SYMBOL)
 
 ASIDE = 1  # a hashtag or mention outside the sentence, or a desk's label before it
 PAUSE = 2  # punctuation comes before it
@@ -98,6 +101,8 @@ INFLECTED = 1024
 SHORT = 2048  # on a first token: the text says too little to be judged
 ABOVE = 8192  # a number after "over" or "more than"
 FIRM = 4096  # part of a name that ends in "Inc" or the like
+ENDING = 16384  # in a short last segment, as after " - ", which may be a publisher's name
+FOREIGN_TEXT = 32768  # on every token of a text that is not in English
 
 MAX_TOKENS = 192
 NO_VECTOR = 0xFFFF

@@ -117,11 +117,6 @@ class Lexicon:
         return self._ragged("synsets")
 
     @cached_property
-    def sense_counts(self) -> Array:
-        """uint16, beside `synsets.values`: how often SemCor has the lemma in that sense."""
-        return self._arrays["sense_counts"]
-
-    @cached_property
     def antonyms(self) -> Ragged:
         """By row: the rows of the lemmas that are its direct antonyms."""
         return self._ragged("antonyms")

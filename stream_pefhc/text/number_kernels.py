@@ -3,6 +3,8 @@
 import numpy as np
 
 from stream_pefhc.compiled import inner
+from stream_pefhc.text.cues import ABOUT, AND, MORNING
+from stream_pefhc.text.cues import ABOVE as LOWER_BOUND
 from stream_pefhc.text.kinds import (
     ABOVE,
     APPROXIMATE,
@@ -26,11 +28,7 @@ from stream_pefhc.text.kinds import (
     YEAR,
 )
 from stream_pefhc.text.sentences import NUMBER, Array
-from stream_pefhc.text.token_kernels import Token, heads, value_of
-
-_AM, _AND = heads("am and")
-_ABOVE = heads("over morethan")
-_LOOSE = (*_ABOVE, *heads("about around some near upto closeto"))
+from stream_pefhc.text.token_kernels import Token, cues_of, value_of
 
 
 @inner
@@ -39,7 +37,7 @@ def _is_spelt(token: Token) -> bool:
 
 
 @inner
-def read_quantity(raw: Array, at: int, end: int) -> tuple[int, float, int, int]:
+def read_quantity(raw: Array, at: int, end: int, cues: Array) -> tuple[int, float, int, int]:
     """Where the number at `at` ends, its value, its kind and the power of its last digit."""
     kind = int(raw[at].kind)
     value, power = value_of(raw[at]), int(np.int64(raw[at].tail)) - EXPONENT_BIAS
@@ -49,7 +47,7 @@ def read_quantity(raw: Array, at: int, end: int) -> tuple[int, float, int, int]:
     at += 1
     while kind == COUNT and at < end:
         after = at + 1 if at + 1 < end and raw[at].kind == HYPHEN else at
-        if spelt and at + 1 < end and np.int64(raw[at].head) == _AND and value >= 100:
+        if spelt and at + 1 < end and cues_of(cues, raw[at]) & AND and value >= 100:
             after = at + 1
         token = raw[after]
         if token.kind == SCALE and abs(value) < 1e15:
@@ -77,22 +75,30 @@ def read_quantity(raw: Array, at: int, end: int) -> tuple[int, float, int, int]:
         if kind == COUNT and raw[after].kind == PERCENT_SIGN:
             return after + 1, value, PERCENT, power
         minutes = value if kind == CLOCK else 60 * value
-        if minutes < 780 and (raw[at].kind == MERIDIEM or np.int64(raw[at].head) == _AM):
+        if minutes < 780 and (raw[at].kind == MERIDIEM or cues_of(cues, raw[at]) & MORNING):
             return at + 1, minutes % 720 + 720 * (raw[at].kind == MERIDIEM), CLOCK, 0
     return at, value, kind, power
 
 
 @inner
 def set_quantity(
-    raw: Array, start: int, at: int, after: int, end: int, value: float, kind: int, power: int
+    raw: Array,
+    start: int,
+    at: int,
+    after: int,
+    end: int,
+    value: float,
+    kind: int,
+    power: int,
+    cues: Array,
 ) -> None:
     """Make `raw[at]` stand for the number that ends at `after`, in a sentence from `start`."""
     token = raw[at]
     before = raw[max(at - 1, start)]
     following = raw[min(after, end - 1)]
     hedge = raw[max(at - 1 - (before.kind == CURRENCY), start)]
-    loose = hedge.kind == APPROXIMATE or np.int64(hedge.head) in _LOOSE
-    if np.int64(hedge.head) in _ABOVE:
+    loose = hedge.kind == APPROXIMATE or bool(cues_of(cues, hedge) & (ABOUT | LOWER_BOUND))
+    if cues_of(cues, hedge) & LOWER_BOUND:
         token.marks |= ABOVE
     if kind == COUNT and (before.kind == CURRENCY or following.kind == CURRENCY):
         kind = (

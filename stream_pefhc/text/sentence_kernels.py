@@ -4,14 +4,21 @@ Each step moves the tokens of a sentence down, in place, and says where it now e
 with them, and holds the first and last raw token behind each.
 """
 
-import numpy as np
-
 from stream_pefhc.compiled import inner
+from stream_pefhc.text import cues as c
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import MAX_TOKENS
 from stream_pefhc.text.number_kernels import read_quantity, set_quantity
 from stream_pefhc.text.sentences import ADVERB, AUX, NAME, NOUN, VERB, Array
-from stream_pefhc.text.token_kernels import Token, heads, identity, is_content, is_number, look_up
+from stream_pefhc.text.token_kernels import (
+    Token,
+    cues_of,
+    identity,
+    is_a,
+    is_content,
+    is_number,
+    look_up,
+)
 
 PHRASE_BITS = (1 << 42) - 1
 PHRASE_FACTOR = 1_000_003
@@ -21,12 +28,7 @@ UNFINISHED = -1
 # Places in `special` of the second readings of some words. Phrases follow them.
 MAY_MONTH, MAY_MODAL, LETTER_A, WHO_NAME, PRIME_MINISTER, ROMAN_ONE, GERMAN_THE = range(7)
 
-
-_MAY, _A, _NO, _WHO, _THE, _FORM, _I, _DIE = heads("may a no who the form i die")
-_NEARLY = heads("nearly almost")
-_FIRMS = heads("inc corp ltd plc llc lp ag nv asa oyj gmbh")
-_DESKS = heads("global emerging stocks markets fx")
-_LETTERED = heads("class series type group vitamin serie grade pool phase part trust fund war")
+_AFTER_LETTER = k.PREPOSITIONS | k.set_of(k.JOINER, k.BE, k.COMMA)
 
 
 @inner
@@ -74,56 +76,56 @@ def _join_phrases(
 
 
 @inner
-def _choose_readings(tokens: Array, start: int, end: int, special: Array) -> None:
+def _choose_readings(tokens: Array, start: int, end: int, special: Array, cues: Array) -> None:
     """Words with two readings: May, WHO, Class A, PM, No. 1, "nearly collide"."""
     for at in range(start, end):
         token, before, after = tokens[at], tokens[max(at - 1, start)], tokens[min(at + 1, end - 1)]
-        word = 0 if is_number(token) else np.int64(token.head)
-        if word == _MAY:
-            dated = is_number(after) or k.PREPOSITION <= before.kind <= k.OF or at == end - 1
+        cue = cues_of(cues, token)
+        if cue & c.MONTH_OR_MODAL:
+            dated = is_number(after) or is_a(before, k.PREPOSITIONS) or at == end - 1
             if dated or (token.tag != AUX and after.tag != VERB and after.tag != AUX):
                 _become(tokens, at, special, MAY_MONTH, NAME)
             else:
                 _become(tokens, at, special, MAY_MODAL, AUX)
-        elif word == _A:
-            ends = at == end - 1 or k.PREPOSITION <= after.kind <= k.BE or after.kind == k.COMMA
+        elif cue & c.ARTICLE_OR_LETTER:
+            ends = at == end - 1 or is_a(after, _AFTER_LETTER)
             subject = before.tag in (NOUN, NAME) and after.tag in (VERB, AUX)
-            if ends or subject or (np.int64(before.head) in _LETTERED and before.tag != VERB):
+            if ends or subject or (cues_of(cues, before) & c.LETTERED and before.tag != VERB):
                 _become(tokens, at, special, LETTER_A, NOUN)
-        elif token.kind == k.ARTICLE and at == end - 1 and before.kind >= k.HYPHEN:
+        elif token.kind == k.ARTICLE and at == end - 1 and is_a(before, k.PUNCTUATION):
             token.kind, token.stem = k.CODE, token.tail  # a ticker after a dash or colon
-        elif word == _I and np.int64(before.head) in _LETTERED:
+        elif cue & c.PRONOUN_OR_NUMERAL and cues_of(cues, before) & c.LETTERED:
             _become(tokens, at, special, ROMAN_ONE, NOUN)
-        elif word == _DIE and (before.kind == k.FOREIGN or after.kind == k.UNKNOWN):
+        elif cue & c.ENGLISH_OR_ARTICLE and (before.kind == k.FOREIGN or after.kind == k.UNKNOWN):
             _become(tokens, at, special, GERMAN_THE, token.tag)
-        elif word == _WHO:
+        elif cue & c.PRONOUN_OR_NAME:
             opens = at == start and tokens[end - 1].kind != k.QUESTION and after.kind != k.BE
-            if opens or at == end - 1 or np.int64(before.head) == _THE:
+            if opens or at == end - 1 or cues_of(cues, before) & c.DEFINITE:
                 _become(tokens, at, special, WHO_NAME, NAME)
         elif token.kind == k.MERIDIEM and not is_number(before):
             _become(tokens, at, special, PRIME_MINISTER, NOUN)
-        elif word in _NEARLY and after.tag == VERB:
+        elif cue & c.NEARLY and after.tag == VERB:
             token.kind = k.NEGATOR
-        elif word == _NO and at + 1 < end:
+        elif cue & c.NEGATOR_OR_NUMBER and at + 1 < end:
             numbered = tokens[min(at + 2, end - 1)] if _is_joint(after) else after
             if numbered.kind == k.COUNT and numbered.length != 1 and numbered.length != 4:
                 token.kind, numbered.kind = k.ARTICLE, k.ORDINAL
 
 
 @inner
-def _mark_names(tokens: Array, start: int, end: int) -> None:
+def _mark_names(tokens: Array, start: int, end: int, cues: Array) -> None:
     """The words before "Inc" are a name, whatever else they can be; an unknown word is no verb."""
     for at in range(start, end):
         token = tokens[at]
-        numbered = np.int64(token.head) == _FORM and at + 1 < end and is_number(tokens[at + 1])
+        numbered = at + 1 < end and is_number(tokens[at + 1]) and cues_of(cues, token) & c.FORM
         if token.tag == VERB and (token.kind == k.UNKNOWN or token.kind == k.CODE or numbered):
             token.tag = NAME
-        if token.kind == k.FILLER and np.int64(token.head) in _FIRMS:
+        if token.kind == k.FILLER and cues_of(cues, token) & c.FIRM:
             for earlier in range(at - 1, max(at - 6, start - 1), -1):
                 word, nearest = tokens[earlier], earlier == at - 1
                 if nearest and earlier == start and word.kind == k.GRAMMAR:
                     word.stem, word.kind, word.weight = identity(word), k.CODE, 220
-                if word.kind > k.CODE or (word.tag == VERB and not nearest):
+                if not is_a(word, k.LATIN_WORDS) or (word.tag == VERB and not nearest):
                     break
                 word.tag = NAME
                 word.marks |= k.FIRM
@@ -132,14 +134,14 @@ def _mark_names(tokens: Array, start: int, end: int) -> None:
 
 
 @inner
-def _join_numbers(tokens: Array, spans: Array, start: int, end: int) -> int:
+def _join_numbers(tokens: Array, spans: Array, start: int, end: int, cues: Array) -> int:
     to = at = start
     while at < end:
         after = at + 1
         if is_number(tokens[at]) or tokens[at].kind == k.SCALE:
-            after, value, kind, power = read_quantity(tokens, at, end)
+            after, value, kind, power = read_quantity(tokens, at, end, cues)
             _move(tokens, spans, to, at, after - 1)
-            set_quantity(tokens, start, to, after, end, value, kind, power)
+            set_quantity(tokens, start, to, after, end, value, kind, power, cues)
         else:
             _move(tokens, spans, to, at, at)
         to, at = to + 1, after
@@ -147,17 +149,19 @@ def _join_numbers(tokens: Array, spans: Array, start: int, end: int) -> int:
 
 
 @inner
-def _mark_asides(tokens: Array, start: int, end: int) -> None:
+def _mark_asides(tokens: Array, start: int, end: int, cues: Array) -> None:
     """Tags around the sentence, unless it needs them, as in "Quake hits #Chile"."""
     has_verb = False
     for at in range(start, end):
         has_verb |= tokens[at].tag == VERB and not tokens[at].marks & k.TAGGED
         if tokens[at].kind == k.LABEL_END:
             for earlier in range(start, at):
-                if earlier == at - 1 or np.int64(tokens[earlier].head) in _DESKS:
+                if earlier == at - 1 or cues_of(cues, tokens[earlier]) & c.DESK:
                     tokens[earlier].marks |= k.ASIDE
     last = end
-    while last > start and (tokens[last - 1].marks & k.TAGGED or tokens[last - 1].kind >= k.HYPHEN):
+    while last > start and (
+        tokens[last - 1].marks & k.TAGGED or is_a(tokens[last - 1], k.PUNCTUATION)
+    ):
         last -= 1
     if start < last < end and tokens[last].marks & k.TAGGED:
         before = tokens[last - 1]
@@ -176,13 +180,13 @@ def _drop_punctuation(tokens: Array, spans: Array, start: int, end: int, to: int
         inside = at + 1 < end and tokens[at + 1].marks & k.JOINED
         if kind == k.QUESTION and joined and inside and is_content(tokens[at + 1]):
             continue  # a character that was lost in some encoding
-        if kind < k.ARTICLE:
+        if is_a(token, k.KEPT):
             token.marks |= pending
             _move(tokens, spans, to, at, at)
             to, pending = to + 1, k.PAUSE | k.CLAUSE if kind == k.QUESTION else 0
         elif kind == k.COMMA:
             pending |= k.PAUSE
-        elif k.HYPHEN <= kind <= k.LABEL_END:
+        elif is_a(token, k.BREAKS):
             abbreviates = to > first and tokens[to - 1].length <= 4 and token.head == ord(".")
             if kind == k.ELLIPSIS and to > first:
                 tokens[to - 1].marks |= k.CUT
@@ -203,7 +207,7 @@ def _mark_passives(tokens: Array, start: int, end: int) -> None:
         by = at + 1 < end and tokens[at + 1].kind == k.BY
         if token.marks & k.PARTICIPLE:
             ends = at + 1 == end or tokens[at + 1].marks & k.PAUSE
-            if helped or ends or k.PREPOSITION <= tokens[at + 1].kind <= k.OF:
+            if helped or ends or is_a(tokens[at + 1], k.PREPOSITIONS):
                 token.marks |= k.PASSIVE
         elif by and token.tag == VERB and not token.marks & k.INFLECTED:
             token.marks |= k.PASSIVE
@@ -216,7 +220,7 @@ def _says_little(tokens: Array, start: int, end: int) -> bool:
     for at in range(start, end):
         token = tokens[at]
         linked |= token.kind == k.LINK
-        if not token.marks & k.ASIDE and token.kind < k.HYPHEN and token.kind != k.QUESTION:
+        if not token.marks & k.ASIDE and not is_a(token, k.PUNCTUATION | 1 << k.QUESTION):
             share = 1 if token.kind == k.GLYPH else 2
             words += 1 if token.marks & k.TAGGED else share
             if is_content(token) and token.kind != k.FILLER:
@@ -226,18 +230,24 @@ def _says_little(tokens: Array, start: int, end: int) -> bool:
 
 @inner
 def finish(
-    tokens: Array, spans: Array, starts: Array, phrases: Array, special: Array, short: Array
+    tokens: Array,
+    spans: Array,
+    starts: Array,
+    phrases: Array,
+    special: Array,
+    cues: Array,
+    short: Array,
 ) -> None:
     """Rewrites `tokens`, `spans` and `starts`, and says in `short` which texts say too little."""
     to = 0
     for sentence in range(len(short)):
         start, end = starts[sentence], starts[sentence + 1]
         first = starts[sentence] = to
-        _mark_asides(tokens, start, end)
+        _mark_asides(tokens, start, end, cues)
         short[sentence] = _says_little(tokens, start, end)
         end = _join_phrases(tokens, spans, start, end, phrases, special)
-        _choose_readings(tokens, start, end, special)
-        end = _join_numbers(tokens, spans, start, end)
+        _choose_readings(tokens, start, end, special, cues)
+        end = _join_numbers(tokens, spans, start, end, cues)
         to = _drop_punctuation(tokens, spans, start, end, to)
         if to - first > MAX_TOKENS:
             rest, mixed = tokens[first + MAX_TOKENS - 1], 0
@@ -246,7 +256,7 @@ def finish(
             rest.stem, rest.kind, rest.marks, rest.entry = mixed | 1, k.REST, 0, -1
             rest.vector, rest.length = k.NO_VECTOR, 0
             to = first + MAX_TOKENS
-        _mark_names(tokens, first, to)
+        _mark_names(tokens, first, to, cues)
         _mark_passives(tokens, first, to)
         if short[sentence] and to > first:
             tokens[first].marks |= k.SHORT

@@ -59,3 +59,9 @@ def look_up(table: Array, key: int) -> int:
     while table[slot, 0] != key and table[slot, 0] != 0:
         slot = (slot + 1) & mask
     return int(table[slot, 1])
+
+
+@inner
+def cues_of(table: Array, token: Token) -> int:
+    """The word's cues, as the bits of text/cues.py."""
+    return 0 if is_number(token) else look_up(table, int(np.int64(token.head)))

@@ -49,11 +49,9 @@ _MARKS |= {"??": kinds.QUESTION, cleaning.LINK: kinds.LINK, cleaning.LABEL_END: 
 _TRAILING = frozenset(",:;.!?)")
 _ACCENTS = regex.compile(r"\p{M}")
 _LATIN = regex.compile(r"\p{Latin}")
-_TAMIL_NEGATION = regex.compile(r"(?<=...)(?:வில்லை|தில்லை|மாட்ட.{2,4}|ாது|ாமல்|ாத)(?:[கசதப]்)?$")
-_TAMIL_CASE = regex.compile(
-    r"(?<=...)(?:(?:ங்|க்)?கள|த்த|[யவ])?(?:ுக்கு|ிற்கு|க்கு|ிலிருந்து|ிடம்|ுடன்|ில்|ின்|ால்|ை)(?:[கசதப]்)?$"
-    r"|(?<=...)(?:(?:ங்|க்)?கள்|ம்|[்ு])$"
-)
+_RULES = {name: "|".join(values) for name, values in wordlists.fields("rules").items()}
+_NEGATING_ENDING = regex.compile(_RULES["negating ending"])
+_ENDING = regex.compile(_RULES["ending"])
 
 
 def hash_of(word: str) -> int:
@@ -129,9 +127,12 @@ class Vocabulary(dict[str, bytes]):
             return pieces
         parted: list[Piece] = []
         for sort, word, written in pieces:
-            ending = sort == "word" and word not in self._kinds and _TAMIL_NEGATION.search(word)
+            ending = sort == "word" and word not in self._kinds and _NEGATING_ENDING.search(word)
             if ending:
-                parted += [(sort, word[: ending.start()], written), (sort, "இல்லை", written)]
+                parted += [
+                    (sort, word[: ending.start()], written),
+                    (sort, _RULES["negator"], written),
+                ]
             else:
                 parted.append((sort, word, written))
         return parted
@@ -216,7 +217,7 @@ class Vocabulary(dict[str, bytes]):
 
     def _script(self, word: str, kind: int, code: int, marks: int) -> bytes:
         """Length stands in for rarity, since no counts are known."""
-        root = _TAMIL_CASE.sub("", word, 1) if "\u0b80" < word[0] < "\u0bff" else word
+        root = _ENDING.sub("", word, 1)
         if kind < 0:
             kind = SCRIPT
         if (

@@ -1,4 +1,4 @@
-"""Reading the lists in data/words, whose headings say what they hold."""
+"""Reading the lists in data/languages, which has a folder for each language."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -7,17 +7,27 @@ import numpy as np
 
 from stream_pefhc.text.sentences import Array
 
-FOLDER = Path(__file__).parent.parent / "data" / "words"
+FOLDER = Path(__file__).parent.parent / "data" / "languages"
 
 
-def lines(name: str) -> Iterator[tuple[str, str]]:
+def lines(name: str, language: str = "*") -> Iterator[tuple[str, str]]:
     """Each line of a list, after the name of its [section]."""
-    section = ""
-    for line in (FOLDER / f"{name}.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("["):
-            section = line.strip("[]")
-        elif line and not line.startswith("#"):
-            yield section, line
+    for path in sorted(FOLDER.glob(f"{language}/{name}.txt")):
+        section = ""
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line.startswith("["):
+                section = line.strip("[]")
+            elif line and not line.startswith("#"):
+                yield section, line
+
+
+def fields(name: str, language: str = "*") -> dict[str, list[str]]:
+    """The values of a list whose lines are `field: value`. A field may have several lines."""
+    found: dict[str, list[str]] = {}
+    for _, line in lines(name, language):
+        field, _, value = line.partition(": ")
+        found.setdefault(field, []).append(value)
+    return found
 
 
 def hash_table(entries: Mapping[int, int]) -> Array:

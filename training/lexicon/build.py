@@ -187,7 +187,6 @@ def word_arrays(synsets: Sequence[Synset], ids: dict[Synset, int]) -> dict[str, 
         "counts": count,
         "proper": np.array([all(sense.name()[0].isupper() for sense in found) for found in senses]),
         **ragged("synsets", [[ids[sense.synset()] for sense in found] for found in senses]),
-        "sense_counts": np.array([tagged[s.key()] for found in senses for s in found], np.uint16),
         **ragged("antonyms", [sorted(found) for found in antonyms]),
         **ragged("glosses", [gloss(synset) for synset in synsets]),
     }
