@@ -3,13 +3,13 @@
 import functools
 import uuid
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from numbers import Integral
-from time import monotonic
 from typing import Any, Literal, Self
 
+from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.events import Events, Group, Pair
 from stream_pefhc.engine.opening import open_engine as open_engine
 from stream_pefhc.errors import InputError
@@ -23,7 +23,6 @@ from stream_pefhc.text.analysis import Analyser
 Time = datetime | float | str | None
 
 _BATCH = 2_000
-_UPKEEP_SECONDS = 1.0
 _LATE_PAIRS = 10_000
 
 
@@ -64,7 +63,7 @@ class Deduplicator:
         shared = settings.get("redis_url") is not None
         self._engine = open_engine(settings_from(settings), shared, groups=False, guest=True)
         self._late: deque[Pair] = deque(maxlen=_LATE_PAIRS)
-        self._kept_up = monotonic()
+        self._delivery = Delivery(self._engine, self._collect)
 
     def add(self, text: str, *, id: str | int | None = None, time: Time = None) -> Result:
         """Judge a text and remember it. The same id with another text is an edit."""
@@ -94,7 +93,7 @@ class Deduplicator:
 
     def forget(self, id: str | int) -> None:
         """Remove a record's text. The id is refused until the delete itself leaves the window."""
-        self._process([Deletion(_id(id))])
+        self._send([Deletion(_id(id))])
 
     def groups(self) -> list[Group]:
         """The open groups, the oldest first."""
@@ -102,7 +101,7 @@ class Deduplicator:
 
     def late_pairs(self) -> list[Pair]:
         """Regroup now, and give the latest pairs that regrouping has found since the last call."""
-        self._keep_up(final=True)
+        self._delivery.finish()
         pairs = list(self._late)
         self._late.clear()
         return pairs
@@ -126,19 +125,14 @@ class Deduplicator:
     def _add(self, records: list[Record]) -> list[Result]:
         for position, record in enumerate(records):
             record.place = str(position)
-        return _results(records, self._process(list(records)))
+        return _results(records, self._send(records))
 
-    def _process(self, items: list[Item]) -> Events:
-        if len(items) > 1 or monotonic() - self._kept_up > _UPKEEP_SECONDS:
-            self._keep_up(final=False)
-        events = self._engine.process(items)
-        self._engine.confirm()
-        return events
+    def _send(self, items: Sequence[Item]) -> Events:
+        return self._delivery.send(items, lazy=len(items) == 1)
 
-    def _keep_up(self, final: bool) -> None:
-        self._late += self._engine.upkeep(final=final).pairs
-        self._engine.confirm()
-        self._kept_up = monotonic()
+    def _collect(self, events: Events) -> None:
+        if not events.verdicts:
+            self._late += events.pairs
 
 
 def compare(

@@ -9,6 +9,7 @@ import orjson
 from tqdm import tqdm
 
 from stream_pefhc.clustering.tree import Node, senses_named
+from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.errors import InputError, SettingsError
@@ -72,14 +73,12 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
 
 def _read(engine: Engine, files: list[str], settings: Settings) -> int:
     """Gives the number of rejected records."""
-    count = 0
+    count, delivery = 0, Delivery(engine)
     with tqdm(unit=" records", delay=1, leave=False, disable=None) as progress:
         for batch in read_files(files, settings):
-            for rejected in engine.process(batch).rejected:
+            for rejected in delivery.send(batch).rejected:
                 progress.write(f"pefhc: {rejected['place']}: {rejected['cause']}", file=sys.stderr)
                 count += 1
-            engine.upkeep(updates=False)
-            engine.confirm()
             progress.update(len(batch))
     return count
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import orjson
 from tqdm import tqdm
 
+from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.events import Events
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.errors import InputError, SettingsError
@@ -138,11 +139,12 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     atexit.register(engine.close)  # after `| head` or Ctrl-C, the next run needs the lease
     output = _Output(arguments.emit, arguments.quiet)
 
-    def deliver(events: Events) -> None:
+    def write(events: Events) -> None:
         output.write(events)
         if report:
             report.add(events)
 
+    delivery = Delivery(engine, write)
     live = "-" in arguments.files and sys.stdin is not None and not sys.stdin.seekable()
     run_name = format_time(time.time())
     several = len(arguments.files) > 1 or arguments.files[0].lower().endswith(".zip")
@@ -154,16 +156,13 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
                 owners.disown_strangers(batch)
             if shared:
                 _name_by_run(batch, run_name)
-            deliver(engine.process(batch))
             updates = live and time.monotonic() - updated > _UPDATE_SECONDS
             if updates:
                 updated = time.monotonic()
-            deliver(engine.upkeep(updates=updates))
-            engine.confirm()
+            delivery.send(batch, updates=updates)
     except InputError as error:
         unreadable = error
-    deliver(engine.upkeep(final=True))
-    engine.confirm()
+    delivery.finish()
     output.progress.close()
     if report:
         report.write(arguments.report, engine)

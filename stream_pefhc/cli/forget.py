@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.errors import InputError
 from stream_pefhc.records import limits
@@ -22,8 +23,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         if cause := limits.check_id(id):
             raise InputError(f"{limits.shown(id)}: {cause}")
     engine = open_engine(settings, redis=True, follow=True)
-    engine.process([Deletion(id) for id in arguments.ids])
-    engine.confirm()
+    Delivery(engine).send([Deletion(id) for id in arguments.ids], lazy=True)
     print(
         f"Deleted {len(arguments.ids):,}. Texts under these ids are gone from Redis, and are "
         "refused if they arrive later.",

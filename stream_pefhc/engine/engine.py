@@ -43,7 +43,7 @@ _DELETED = "a record with this id has been deleted, so its text was not kept or 
 def _recovering(
     method: Callable[Concatenate["Engine", P], T],
 ) -> Callable[Concatenate["Engine", P], T]:
-    """Never work from a window that other engines cannot see: rebuild it and start over."""
+    """If the store no longer matches this engine's window, rebuild the window and try again."""
 
     @functools.wraps(method)
     def wrapper(self: "Engine", /, *arguments: P.args, **keywords: P.kwargs) -> T:
@@ -88,8 +88,8 @@ class Engine:
     def process(self, items: Sequence[Item], origins: Sequence[Origin] | None = None) -> Events:
         """Judge records and carry out deletes.
 
-        A record that comes again gets the same events. Without origins, though, nothing asks for
-        a record again, so one that `confirm` has seen out is not in `unique` a second time.
+        A record that comes again gets the same events. The exception is a record without an
+        origin: once `confirm` has been called for it, it is not put in `unique` again.
         """
         events, start = Events(), 0
         handed: set[int] = set()
@@ -155,7 +155,7 @@ class Engine:
     def expect(self, sources: Iterable[int]) -> None:
         """These sources have a backlog: for a while, let nothing expire ahead of them."""
         now = time.time()
-        if entries := [(EXPECTED, "", 0, None, None, source, 0, now, now) for source in sources]:
+        if entries := [Entry(EXPECTED, "", source=source, appended=now) for source in sources]:
             self._append(entries, {})
 
     @_recovering
@@ -330,10 +330,11 @@ def _entries(
         if isinstance(item, Record):
             records[len(entries)] = item
             marks = (0 if item.own_id else UNNAMED) | (0 if item.document is None else PART)
-            entry = (SENTENCE, item.id, marks, item.text, item.time, source, offset, received, now)
-            entries.append(entry)
+            entries.append(
+                Entry(SENTENCE, item.id, marks, item.text, item.time, source, offset, received, now)
+            )
         elif isinstance(item, Deletion):
-            entries.append((DELETION, item.id, 0, None, None, source, offset, received, now))
+            entries.append(Entry(DELETION, item.id, source=source, offset=offset, appended=now))
             events.deleted += 1
         elif isinstance(item, Rejection):
             events.rejected.append(Rejected(place=item.place, cause=item.cause, id=item.id))

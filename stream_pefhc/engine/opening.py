@@ -1,28 +1,25 @@
 """An engine on the store that the settings name."""
 
+import contextlib
 import dataclasses
 import itertools
-from importlib import resources
 from typing import Any
 
-import xxhash
-
 from stream_pefhc.engine.engine import Engine
+from stream_pefhc.errors import StateError
 from stream_pefhc.settings import Settings
+from stream_pefhc.store.base import DivergedError
 from stream_pefhc.store.memory import MemoryStore
+from stream_pefhc.text.fingerprint import language_fingerprint
 
 _SHAPING = ("window", "window_size", "method", "senses", "cluster_threshold")
-_LANGUAGE = ("lexicon.npz", "tagger.npz", "words/kinds.txt", "words/aliases.txt")
 _ASSIGNED_AT_ONCE = 10_000
 
 
 def shape_of(settings: Settings) -> dict[str, Any]:
     """What all engines on one state must agree on. The recogniser is not part of it."""
-    language = xxhash.xxh3_64()
-    for name in _LANGUAGE:
-        language.update((resources.files("stream_pefhc") / "data" / name).read_bytes())
     shape = {name: getattr(settings, name) for name in _SHAPING}
-    return shape | {"language_data": language.hexdigest()}
+    return shape | {"language_data": language_fingerprint()}
 
 
 def open_engine(
@@ -45,19 +42,28 @@ def open_engine(
 
     shape = shape_of(settings)
     store = RedisStore(settings.redis_url, settings.namespace, shape, guest=guest or follow)
+    stored = store.stored_shape(required=follow)
     if follow:
-        store.shape = store.stored_shape(required=True)
-        settings = dataclasses.replace(settings, **{name: store.shape[name] for name in _SHAPING})
+        store.shape = stored
+        settings = dataclasses.replace(settings, **{name: stored[name] for name in _SHAPING})
+    elif store.outdated and all(stored[name] == shape[name] for name in _SHAPING):
+        with contextlib.suppress(DivergedError, StateError):  # another process was quicker
+            adopt(settings, upgrade=True)
     return Engine(settings, store, pairs=pairs, groups=groups, reasons=reasons)
 
 
-def adopt(settings: Settings) -> int:
-    """Make the stored state these settings' own, and give the number of sentences kept."""
+def adopt(settings: Settings, upgrade: bool = False) -> int:
+    """Make the stored state these settings' own, and give the number of sentences kept.
+
+    An `upgrade` does so only if an earlier release stored the state.
+    """
     from stream_pefhc.store.shared import RedisStore
 
     store = RedisStore(settings.redis_url, settings.namespace, {}, guest=True)
     store.shape = store.stored_shape(required=True)
     store.open()
+    if upgrade and not store.outdated:
+        return 0
     store.reshape(shape_of(settings))
     clusters = Engine(settings, store).verb_clusters()
     rows = iter(clusters.items())

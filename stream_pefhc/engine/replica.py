@@ -3,10 +3,12 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from time import monotonic
+from typing import Any
 
 import numpy as np
 
 from stream_pefhc.engine.candidates.index import Index
+from stream_pefhc.engine.method import method_of
 from stream_pefhc.engine.window.arrays import Window
 from stream_pefhc.engine.window.clock import EXPECTED as ANNOUNCES
 from stream_pefhc.engine.window.clock import SENDS, SILENT, Clock
@@ -33,11 +35,12 @@ class Replica:
         self._size = settings.window_size
         self.window = Window(store.floor)
         self.clock = Clock(self.span, settings.window_size, store.floor > 0)
-        self.index = Index(self.window, self.lexicon, settings)
+        self.method = method_of(settings)
+        self.index = Index(self.window, self.lexicon, settings, self.method)
         self._identities = Identities(self.window, self.span)
         self._others_wrote = -_ALONE_AFTER
         self.torn = False
-        """Whether a change was cut short, as by Ctrl-C, which leaves the arrays at odds."""
+        """Whether a change was cut short, as by Ctrl-C, so that the arrays disagree."""
 
     @property
     def floor(self) -> int:
@@ -80,7 +83,7 @@ class Replica:
         return first, self._apply(entries, analysed)
 
     def _analyse(self, entries: Sequence[Entry]) -> Sentences:
-        return self._analyser.analyse([entry[3] or "" for entry in entries])
+        return self._analyser.analyse([entry.text or "" for entry in entries])
 
     def _analyse_and_apply(self, entries: Sequence[Entry]) -> None:
         if entries:
@@ -90,15 +93,14 @@ class Replica:
         """Take in the next entries of the log, and give those that repeat an earlier one."""
         window, start, first = self.window, len(self.window), self.window.stop
         self.torn = True
-        columns = zip(*entries, strict=True)
-        kinds, ids, marks, texts, times, sources, offsets, received, appended = columns
-        kind = np.array(kinds)
-        facts = _facts(kind == SENTENCE, times, received)
-        facts["source"], facts["offset"] = sources, offsets
-        window.extend(ids, texts, facts)
+        columns: Any = Entry._make(zip(*entries, strict=True))
+        kind = np.array(columns.kind)
+        facts = _facts(kind == SENTENCE, columns.time, columns.received)
+        facts["source"], facts["offset"] = columns.source, columns.offset
+        window.extend(columns.id, columns.text, facts)
         roles = np.where(kind == SENTENCE, SENDS, np.where(kind == EXPECTED, ANNOUNCES, SILENT))
-        self.clock.advance(window.facts, start, roles, np.array(appended, np.float64))
-        repeats = self._identities.resolve(first, kinds, ids, marks)
+        self.clock.advance(window.facts, start, roles, np.array(columns.appended, np.float64))
+        repeats = self._identities.resolve(first, entries)
         window.set_words(start, analysed)
         for number in repeats:
             window.blank(number - window.base)
@@ -145,8 +147,8 @@ class Replica:
         entries: dict[int, Entry] = {}
         for number, kind in erased.items():
             facts = window.facts[number - window.base]
-            origin = int(facts["source"]), int(facts["offset"])
-            entries[number] = (kind, window.ids[number - window.base], 0, None, None, *origin, 0, 0)
+            id, source, offset = window.ids[number - window.base], facts["source"], facts["offset"]
+            entries[number] = Entry(kind, id, source=int(source), offset=int(offset))
         deleted = [number for number, kind in erased.items() if kind == ERASED]
         self._store.erase(entries, self.verb_labels(deleted + retired), retired + identities.edits)
         for number in deleted:

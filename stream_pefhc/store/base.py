@@ -10,15 +10,31 @@ from typing import Any, NamedTuple, Protocol
 import orjson
 
 SENTENCE, DELETION, ERASED, EXPECTED = -1, -2, -3, -4
+"""Kinds of entry: a text, a delete, a text that was deleted, and word of a source's backlog."""
 NO_SOURCE = -1
+"""The source of a record that came from a file or from Python, and will not be delivered again."""
 UNNAMED, PART = 1, 2
-"""Marks on an id: it is only a place; it is a document's id, `#` and a number."""
+"""Marks on an id: it only names a place; it is a document's id, `#` and a number."""
 
-Entry = tuple[int, str, int, str | None, float | None, int, int, float, float]
-"""Kind, id, marks, text, time, source, offset, time received by the source, time appended.
 
-A kind of 0 or more marks a second delivery of the entry with that number.
-"""
+class Entry(NamedTuple):
+    """One row of the log. Add a field at the end, with a default, so that older rows still load."""
+
+    kind: int
+    """One of the kinds above, or the number of the entry of which this is a second delivery."""
+    id: str
+    marks: int = 0
+    text: str | None = None
+    time: float | None = None
+    source: int = NO_SOURCE
+    offset: int = 0
+    received: float = 0
+    """When the source received it."""
+    appended: float = 0
+
+    def packed(self) -> bytes:
+        return orjson.dumps(tuple(self))
+
 
 Match = tuple[int, float, str]
 """An earlier sentence's number, its score and the route that found it."""
@@ -158,6 +174,6 @@ class Store(Protocol):
     def groups(self) -> dict[int, Sequence[int]]: ...
 
     def confirm(self, out: bool) -> None:
-        """Free the lease. If the last outbox is `out`, empty it and drop all under its floor."""
+        """Free the lease. If the last outbox was written `out`, empty it and drop what expired."""
 
     def close(self) -> None: ...

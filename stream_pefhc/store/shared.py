@@ -21,7 +21,7 @@ from stream_pefhc.store.base import (
 )
 from stream_pefhc.store.connection import Connection
 
-FORMAT = 1
+FORMAT = 2
 _STAMP = 8
 _ABANDONED = 1_000_000
 """A hold this many entries under the window is given up: its source is no longer read."""
@@ -48,6 +48,8 @@ class RedisStore:
         self._script = self._connection.client.register_script(source)
         self._claim = {"owner": secrets.token_hex(8), "guest": guest, "lease": round(lease * 1000)}
         self._fence = 0
+        self.outdated = False
+        """Whether an earlier release stored the state, as of the last `stored_shape`."""
         self._taken: dict[str, Any] = {}
         self._seen: dict[str, Any] = {}
         self.head = self.floor = self.regroupings = 0
@@ -59,7 +61,8 @@ class RedisStore:
         found, shape = stored
         if found is None and required:
             raise StateError(f"{self._name} is empty: check --namespace and PEFHC_REDIS_URL")
-        if found is not None and found.decode() != str(FORMAT):
+        self.outdated = found == b"1"
+        if found is not None and not self.outdated and found.decode() != str(FORMAT):
             raise StateError(
                 f"{self._name} has format {found.decode()} and this release reads format "
                 f"{FORMAT}: upgrade stream-pefhc, or choose another --namespace"
@@ -92,7 +95,9 @@ class RedisStore:
 
     def reshape(self, shape: Mapping[str, Any]) -> None:
         """Keep the log, decisions and groups under another shape; verb clusters start empty."""
-        self._call("reshape", {"epoch": secrets.token_hex(8)}, orjson.dumps(shape))
+        self._call(
+            "reshape", {"epoch": secrets.token_hex(8), "format": FORMAT}, orjson.dumps(shape)
+        )
         self.shape = dict(shape)
 
     def assign(self, verbs: Mapping[int, Sequence[str]]) -> None:
@@ -104,7 +109,7 @@ class RedisStore:
         stamp = secrets.token_hex(_STAMP // 2)
         names = [f"{source}:{offset}" for source, offset in holds.items()]
         argument = {"stamp": stamp, "holds": names, "floor": floor}
-        first: int = self._call("append", argument, analysis, *map(orjson.dumps, entries))
+        first: int = self._call("append", argument, analysis, *map(Entry.packed, entries))
         self._seen.update(last=self.head - 1, stamp=stamp)
         return first
 
@@ -114,7 +119,7 @@ class RedisStore:
             raise DivergedError("the window has moved on past all that this process holds")
         lines, analyses = found
         try:
-            entries: list[Entry] = [orjson.loads(line[_STAMP:]) for line in lines]
+            entries = [Entry(*orjson.loads(line[_STAMP:])) for line in lines]
         except orjson.JSONDecodeError:
             raise StateError(
                 f"{self._name} has a missing or damaged entry after number {start}: restore "
@@ -168,7 +173,7 @@ class RedisStore:
             "verbs": list(verbs.items()),
             "touched": list(touched),
         }
-        self._call("erase", argument, *map(orjson.dumps, entries.values()))
+        self._call("erase", argument, *map(Entry.packed, entries.values()))
 
     def chain(self, links: Sequence[tuple[int, int]]) -> None:
         self._call("chain", links)

@@ -312,7 +312,7 @@ function operations.reshape()
   end
   call('UNLINK', VERBS)
   call('HDEL', HIERARCHY, 'hierarchy', 'summary')
-  call('HSET', META, 'epoch', argument.epoch, 'shape', ARGV[4])
+  call('HSET', META, 'epoch', argument.epoch, 'format', argument.format, 'shape', ARGV[4])
 end
 
 function operations.assign()

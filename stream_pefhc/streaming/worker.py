@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
 from typing import TypeVar, cast
 
+from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.engine.events import Events
 from stream_pefhc.errors import UnavailableError
@@ -60,7 +61,7 @@ class Worker:
         self._every(_TICK_SECONDS, self._measure_lag)
         self._every(settings.stats_every, self._report)
         self._regrouped_at = self._updated_at = time.monotonic()
-        self._released: dict[int, int] = {}
+        self._delivery = Delivery(engine)
 
     async def _guarded(self, duty: Callable[..., Awaitable[None]], *arguments: object) -> None:
         """Any failure ends the process: Faust would restart the duty and skip what it held."""
@@ -118,17 +119,11 @@ class Worker:
             self._health.progressed()
             self._batch_at = time.monotonic()
 
-    async def _release(self) -> None:
-        committed = dict(self._consumer.committed)
-        if committed != self._released:
-            await self._ask_engine(lambda: self._engine.release(committed))
-            self._released = committed
-
     async def _publish(self, idle: bool, updates: bool) -> None:
-        await self._release()
-        events = await self._ask_engine(lambda: self._engine.upkeep(idle=idle, updates=updates))
-        await self._outlet.send(events)
-        await self._ask_engine(self._engine.confirm)
+        committed = dict(self._consumer.committed)
+        events = await self._delivery.publish(
+            committed, self._ask_engine, self._outlet.send, idle=idle, updates=updates
+        )
         self._tally.add(events)
         self._health.kept_up()
 

@@ -1,12 +1,14 @@
 """State stored by a release must open in every later one. Never regenerate the fixture."""
 
+import dataclasses
 import json
 from pathlib import Path
 
 import pytest
 import redis
 
-from stream_pefhc.engine.opening import adopt, open_engine
+from stream_pefhc.engine.opening import open_engine
+from stream_pefhc.errors import StateError
 from stream_pefhc.records.items import Deletion, Origin, Record
 from stream_pefhc.settings import Settings
 from tests.feeds import OTHER, REWORDED, START
@@ -35,8 +37,7 @@ def test_a_version_1_state_is_read_as_it_is(restored):
     assert [(group["group"], group["size"]) for group in engine.groups()] == [("a", 2)]
 
 
-def test_a_version_1_state_goes_on_whole_under_this_language_data(restored):
-    assert adopt(restored) == 5
+def test_a_version_1_state_goes_on_whole_with_no_step_by_hand(restored):
     engine = open_engine(restored, True)
     (replayed,) = engine.process(
         [Record("b", REWORDED, START + 60)], [Origin(0, 1, START)]
@@ -48,3 +49,9 @@ def test_a_version_1_state_goes_on_whole_under_this_language_data(restored):
     assert [verdict["duplicate_of"] for verdict in events.verdicts] == ["edited"]
     assert [rejected["id"] for rejected in events.rejected] == ["deleted"]
     assert engine.figures()["window_size"] == 5
+
+
+def test_a_version_1_state_is_not_upgraded_to_other_settings(restored):
+    with pytest.raises(StateError, match="pefhc adopt"):
+        open_engine(dataclasses.replace(restored, window=60.0), True)
+    assert open_engine(restored, True).figures()["window_size"] == 5

@@ -248,8 +248,8 @@ def test_other_settings_are_refused_until_adopted(settings, client):
 
 def test_a_later_format_is_refused(settings, client):
     open_engine(settings, True)
-    client.hset(f"{settings.namespace}:meta", "format", 2)
-    with pytest.raises(StateError, match=r"format 2.*upgrade"):
+    client.hset(f"{settings.namespace}:meta", "format", 3)
+    with pytest.raises(StateError, match=r"format 3.*upgrade"):
         open_engine(settings, True)
 
 

@@ -7,6 +7,7 @@ from stream_pefhc.engine.candidates.keys import Keying, insert
 from stream_pefhc.engine.candidates.postings import KEYS_USED, no_postings, repacked
 from stream_pefhc.engine.candidates.routes import Clusters, Corpus, offer_candidates
 from stream_pefhc.engine.candidates.search import Effort, Scratch
+from stream_pefhc.engine.method import Method
 from stream_pefhc.engine.window.arrays import Window, reserve
 from stream_pefhc.settings import Settings
 from stream_pefhc.text.lexicon import Lexicon
@@ -26,16 +27,15 @@ def _trees(lexicon: Lexicon) -> Array:
 
 
 class Index:
-    def __init__(self, window: Window, lexicon: Lexicon, settings: Settings) -> None:
+    def __init__(
+        self, window: Window, lexicon: Lexicon, settings: Settings, method: Method
+    ) -> None:
         self._window, self._lexicon = window, lexicon
-        routes = settings.routes
-        words = routes in ("both", "words") and settings.method == "default"
-        clusters = routes in ("both", "cluster")
         self._keying = Keying(
             _trees(lexicon),
             lexicon.concept,
-            words,
-            clusters,
+            method.by_words,
+            method.by_cluster,
             float(settings.window),
             settings.window_size,
         )

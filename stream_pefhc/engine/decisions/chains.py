@@ -22,9 +22,10 @@ class Chains:
         return group
 
     def link(self, number: int, a: int, b: int, late: bool = False) -> None:
-        """Merge two groups that sentence `number` could join, and that, if `late`, are open still.
+        """Merge two groups, if sentence `number` could join both.
 
-        A closed group would close the other too, and each repeat of the story would then be new.
+        For a `late` pair, both must also still be open. Merging with a closed group would close
+        the other too, and each repeat of the story would then be new.
         """
         kept, merged = sorted((self.root(a), self.root(b)))
         if kept != merged and self._open(number, kept, late) and self._open(number, merged, late):

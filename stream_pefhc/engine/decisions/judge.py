@@ -25,7 +25,7 @@ class Judge:
     ) -> None:
         self._settings, self._store, self._recogniser = settings, store, recogniser
         self._replica, self._window = replica, replica.window
-        self._chains = settings.method == "paper"
+        self._method = replica.method
 
     def decide(self, fresh: Sequence[int], earlier: Iterable[int]) -> dict[int, Decision]:
         """The stored decision of each sentence, made now where there is none.
@@ -44,7 +44,7 @@ class Judge:
             self._learn(stored)
             decisions |= stored
             pending -= stored.keys()
-        if self._chains:
+        if self._method.chains:
             self.chain([(n, match[0]) for n in sorted(decisions) for match in decisions[n].matches])
         return decisions
 
@@ -59,10 +59,10 @@ class Judge:
         later, earlier = candidates[:, 0].copy(), candidates[:, 1].copy()
         sentences, recogniser = self._window.sentences, self._recogniser
         scores = recogniser.score(sentences, later, earlier, screen=True)
-        if self._chains:
-            kept = np.flatnonzero(scores >= recogniser.threshold)
-        else:
+        if self._method.doubts_templates:
             kept = accepted(recogniser, sentences, later, earlier, scores)
+        else:
+            kept = np.flatnonzero(scores >= recogniser.threshold)
         kept = kept[np.lexsort((earlier[kept], -scores[kept], later[kept]))]
         base = self._window.base
         matches: Matches = {}
@@ -111,7 +111,7 @@ class Judge:
         return set(matched[groups[matched - base] == UNDECIDED].tolist())
 
     def _match_with_forebears(self, pending: set[int]) -> Matches:
-        """Match these, adding to them the matches that another engine has yet to decide.
+        """Match the pending sentences. A match that nobody has decided yet becomes pending too.
 
         Nobody waits for a slow or dead engine. Undecided sentences can form a long chain, so each
         further round takes in a wider stretch before them.
@@ -133,7 +133,7 @@ class Judge:
         ordered = sorted(numbers)
         made = dict.fromkeys(ordered, ALONE)
         chains = None
-        if self._chains:
+        if self._method.chains:
             known = (self.group_of(match[0]) for found in matches.values() for match in found)
             chains = Chains(self._store, self._replica, known)
         for number in ordered:
@@ -166,8 +166,8 @@ class Judge:
                 if keys[group - base] == keys[earlier - base]:
                     earlier = group
                 if joined is None and group not in refused:
-                    known = self._chains or route == "exact" or keys[group - base] in accepted
-                    if known or self._agree(number, group):
+                    known = route == "exact" or keys[group - base] in accepted
+                    if known or self._method.chains or self._agree(number, group):
                         joined = (earlier, score, route), group
                     refused.add(group)
             matches.append((earlier, score, route))

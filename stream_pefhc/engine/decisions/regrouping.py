@@ -71,7 +71,7 @@ class Regrouper:
         return build_hierarchy(lexicon, self.verbs(), settings.cluster_threshold, lesk)
 
     def run(self) -> None:
-        """Needs the lease."""
+        """Build and publish the next hierarchy. The caller must hold the lease."""
         self.follow()
         window, began = self._replica.window, time.perf_counter()
         if window.stop <= self.published.stop:
@@ -92,7 +92,7 @@ class Regrouper:
 
     def _candidates(self, hierarchy: Hierarchy, fresh: int) -> Array:
         replica, window = self._replica, self._replica.window
-        if self._settings.method == "default" and self._settings.routes != "regroup":
+        if not replica.method.divides_nouns:
             return replica.index.candidates(replica.live(fresh), hierarchy)
         rows = replica.live(fresh - _DIVIDED)
         pairs = cluster_pairs(
@@ -106,7 +106,7 @@ class Regrouper:
         matches = self._judge.accept(candidates[candidates[:, 1] >= self._replica.clock.floor])
         paired = {*matches, *(match[0] for found in matches.values() for match in found)}
         decisions = self._judge.decide((), sorted(paired))
-        paper = self._settings.method == "paper"
+        chains = self._replica.method.chains
         links: list[Link] = []
         for number, found in matches.items():
             reported = decisions[number].matches
@@ -117,8 +117,8 @@ class Regrouper:
                 if keys[earlier - base] not in texts
                 and matchable(window.facts, number - base, earlier - base, span)
             ]
-            room = None if paper else max(0, self._settings.max_matches - len(reported))
+            room = None if chains else max(0, self._settings.max_matches - len(reported))
             links += unreported[:room]
-        if paper:
+        if chains:
             self._judge.chain([link[:2] for link in links], late=True)
         return links

@@ -85,9 +85,10 @@ class Reporter:
         return self.groups(closing | outbox.changed, outbox.closed)
 
     def groups(self, groups: Mapping[int, Sequence[int]], closed: int = 0) -> list[Group]:
-        """A group that chaining has merged into another has no members.
+        """Describe the groups. One that chaining has merged into another has no members.
 
-        Those under `closed` stay so, though this engine's window may end a little further back.
+        Groups numbered below `closed` were published as closed. They stay closed even if this
+        engine's window reaches a little further back.
         """
         numbers = sorted(groups)
         members = {

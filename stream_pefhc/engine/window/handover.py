@@ -8,13 +8,14 @@ import numpy as np
 
 from stream_pefhc.compiled import digest
 from stream_pefhc.text.analysis import Analyser
+from stream_pefhc.text.fingerprint import language_fingerprint
 from stream_pefhc.text.sentences import TOKEN, Sentences
 
 
 @functools.cache
 def _release() -> bytes:
-    """Tokens mean nothing to other code, as in the middle of a rolling upgrade."""
-    return digest(Path(inspect.getfile(Analyser))).encode()
+    """Tokens are of no use to other code or data, as in the middle of a rolling upgrade."""
+    return (digest(Path(inspect.getfile(Analyser))) + language_fingerprint()).encode()
 
 
 def pack(analysed: Sentences) -> bytes:

@@ -6,7 +6,16 @@ from typing import NamedTuple, TypeVar
 
 from stream_pefhc.engine.window.arrays import Window
 from stream_pefhc.engine.window.columns import near
-from stream_pefhc.store.base import DELETION, ERASED, EXPECTED, NO_SOURCE, PART, SENTENCE, UNNAMED
+from stream_pefhc.store.base import (
+    DELETION,
+    ERASED,
+    EXPECTED,
+    NO_SOURCE,
+    PART,
+    SENTENCE,
+    UNNAMED,
+    Entry,
+)
 
 K = TypeVar("K")
 
@@ -45,13 +54,12 @@ class Identities:
         self.edits: list[int] = []
         """The edits themselves, whose groups go by the same ids as those that they close."""
 
-    def resolve(
-        self, first: int, kinds: Sequence[int], ids: Sequence[str], marks: Sequence[int]
-    ) -> dict[int, Repeat]:
-        """Give the sentences that are not to be judged afresh."""
+    def resolve(self, first: int, entries: Sequence[Entry]) -> dict[int, Repeat]:
+        """Take in the next entries, and give the sentences that are not to be judged afresh."""
         repeats = {}
         claim = self._latest.setdefault
-        for number, (kind, id, mark) in enumerate(zip(kinds, ids, marks, strict=True), first):
+        for number, entry in enumerate(entries, first):
+            kind, id, mark = entry.kind, entry.id, entry.marks
             if claim(id, number) == number and kind == SENTENCE and not mark & PART:
                 continue
             if kind == DELETION:

@@ -1,0 +1,64 @@
+"""The order of judging, writing and confirming, which decides what a failure can lose."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from time import monotonic
+from typing import Any
+
+from stream_pefhc.engine.engine import Engine
+from stream_pefhc.engine.events import Events
+from stream_pefhc.records.items import Item
+
+_UPKEEP_SECONDS = 1.0
+
+
+class Delivery:
+    """Takes an engine's events to their reader. The store hears of it only once they are written.
+
+    `write` must return only when the events are out, and raise if they are not.
+    """
+
+    def __init__(self, engine: Engine, write: Callable[[Events], None] = lambda _: None) -> None:
+        self._engine, self._write = engine, write
+        self._kept_up = monotonic()
+        self._released: Mapping[int, int] = {}
+
+    def send(self, items: Sequence[Item], *, updates: bool = False, lazy: bool = False) -> Events:
+        """Judge a batch, then write its events and those of upkeep. Give the batch's own.
+
+        With `updates`, groups that changed are written too, and not only those that closed. A
+        `lazy` caller sends many tiny batches, so its upkeep runs only once a second.
+        """
+        events = self._engine.process(items)
+        self._write(events)
+        if not lazy or monotonic() - self._kept_up > _UPKEEP_SECONDS:
+            self._keep_up(updates=updates)
+        self._engine.confirm()
+        return events
+
+    def finish(self) -> None:
+        """Regroup, and write the late pairs and every group that has changed."""
+        self._keep_up(final=True)
+        self._engine.confirm()
+
+    async def publish(
+        self,
+        committed: Mapping[int, int],
+        ask: Callable[[Callable[[], Any]], Awaitable[Any]],
+        write: Callable[[Events], Awaitable[None]],
+        **when: bool,
+    ) -> Events:
+        """A worker's upkeep. Its batches are confirmed by the offsets that Kafka has `committed`.
+
+        `ask` makes a call in the engine's thread, and `when` is passed to `Engine.upkeep`.
+        """
+        if committed != self._released:
+            await ask(lambda: self._engine.release(committed))
+            self._released = committed
+        events: Events = await ask(lambda: self._engine.upkeep(**when))
+        await write(events)
+        await ask(self._engine.confirm)
+        return events
+
+    def _keep_up(self, **when: bool) -> None:
+        self._write(self._engine.upkeep(**when))
+        self._kept_up = monotonic()
