@@ -16,6 +16,7 @@ from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.events import Events
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.errors import InputError, SettingsError
+from stream_pefhc.output.files import OutputFile
 from stream_pefhc.records.encoding import as_it_came
 from stream_pefhc.records.files import read_files
 from stream_pefhc.records.items import Item, Record
@@ -126,7 +127,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     if arguments.report:
         from stream_pefhc.dashboard.report import Report
 
-        arguments.report.touch()
+        page = OutputFile(arguments.report, "--report", "report", arguments.files)
         report = Report()
     engine = open_engine(
         settings,
@@ -164,8 +165,11 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         unreadable = error
     delivery.finish()
     output.progress.close()
-    if report:
-        report.write(arguments.report, engine)
+    if report and unreadable and page.path.is_file():
+        print(f"pefhc: {page.path} is left as it was, since the run failed", file=sys.stderr)
+    elif report:
+        with page.replacing() as draft:
+            report.write(draft, engine)
     if not arguments.quiet and (output.counts.total() or not unreadable):
         print(output.summary(time.monotonic() - began, engine.late), file=sys.stderr)
     if unreadable:

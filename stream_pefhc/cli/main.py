@@ -16,6 +16,7 @@ from types import ModuleType
 
 from stream_pefhc.collector import long_lived
 from stream_pefhc.errors import PefhcError
+from stream_pefhc.output.files import check_standard_output
 from stream_pefhc.settings import load_settings, specs
 
 COMMANDS = {
@@ -79,6 +80,7 @@ def _dispatch(words: Sequence[str]) -> int:
     if arguments.command is None:
         parser.print_help(sys.stderr)
         return 2
+    check_standard_output(getattr(arguments, "files", None) or ())
     flags = {k: v for k, v in vars(arguments).items() if k in specs() and v is not None}
     status: int = module.run(arguments, load_settings(flags, os.environ))
     sys.stdout.flush()

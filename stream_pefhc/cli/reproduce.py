@@ -6,6 +6,7 @@ from pathlib import Path
 
 from stream_pefhc.errors import InputError, SettingsError
 from stream_pefhc.extras import needs
+from stream_pefhc.output.files import OutputFile
 from stream_pefhc.settings import Settings
 
 SECTIONS = ()
@@ -49,6 +50,7 @@ def run(arguments: argparse.Namespace, _: Settings) -> int:
         from stream_pefhc.paper.study import Study
 
     chart.check_path(arguments.chart)
+    picture = OutputFile(arguments.chart, "--chart", "chart")
     wanted = dict.fromkeys(arguments.table or TABLES)
     with tempfile.TemporaryDirectory(prefix="pefhc-") as scratch:
         study = Study(arguments.folder, Path(scratch), arguments.seed)
@@ -66,6 +68,7 @@ def run(arguments: argparse.Namespace, _: Settings) -> int:
             study.announce(f"table {name} ({number} of {len(possible)})")
             print(reproduction.experiments[name].table(), flush=True)
         if panels := reproduction.panels(possible):
-            chart.draw(panels, arguments.chart)
+            with picture.replacing() as draft:
+                chart.draw(panels, draft)
             study.announce(f"wrote {arguments.chart}")
     return 0 if len(possible) == len(wanted) else 1

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from stream_pefhc.errors import SettingsError
+from stream_pefhc.output.files import CHART_MARK
 from stream_pefhc.paper.report import SIDE_BY_SIDE
 
 Panel = Mapping[str, tuple[float | None, float | None, float | None]]
@@ -18,10 +18,8 @@ _WIDTH = 0.29
 
 def check_path(path: Path) -> None:
     """Refuse before the long work what could only fail after it."""
-    if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
+    if path.suffix[1:].lower() not in ("png", "svg", "pdf"):
         raise SettingsError(f"--chart {path}: end the name with .png, .svg or .pdf")
-    if not path.parent.is_dir():
-        raise SettingsError(f"--chart {path}: there is no folder {path.parent}; make it first")
 
 
 def draw(panels: Mapping[str, Panel], path: Path) -> None:
@@ -40,4 +38,4 @@ def draw(panels: Mapping[str, Panel], path: Path) -> None:
         axes.set(title=title, ylim=(0, 105))
         axes.spines[["top", "right"]].set_visible(False)
     figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=3)
-    figure.savefig(path, dpi=110)
+    figure.savefig(path, dpi=110, metadata={"Creator": CHART_MARK})

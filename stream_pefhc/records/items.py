@@ -20,6 +20,12 @@ class Record:
     """The id of the document, where this is one of its sentences."""
     source: str | None = None
     """Who published it: an outlet, a domain, a feed's title or a post's author."""
+    link: str | None = None
+    """The address of the article or post, where a field gives one."""
+    scope: str | None = None
+    """It matches only records with the same scope. See `--scope-field`."""
+    fields: dict[str, Any] | None = None
+    """The user's fields that `--keep` names, as JSON values."""
 
 
 @dataclass(slots=True)
@@ -28,6 +34,9 @@ class Deletion:
 
     id: str
     place: str = ""
+    scope: str | None = None
+    time: float | None = None
+    """When it happened, where the message says so. It is used only to sort files."""
 
 
 @dataclass(slots=True)

@@ -92,7 +92,7 @@ def test_a_corpus_with_nothing_to_measure_is_refused(corpora, file, content, tab
         (["absent"], "is no folder"),
         (["."], "no table has its corpora"),
         ([".", "--chart", "chart.doc"], ".png"),
-        ([".", "--chart", "absent/chart.png"], "no folder"),
+        ([".", "--chart", "absent/chart.png"], "a folder that exists"),
         ([".", "--seed", "-1"], "--seed"),
     ],
 )
