@@ -142,7 +142,7 @@ def compare(
     analyser, recogniser = _comparer(model, threshold)
     texts = [_text(a)], [_text(b)]
     score = float(recogniser.score_texts(analyser, *texts)[0])
-    reasons = recogniser.explain(analyser, *texts)[0]
+    reasons = recogniser.explain(analyser, *texts)[0].reasons()
     return Comparison(round(score, 4), score >= recogniser.threshold, reasons)
 
 

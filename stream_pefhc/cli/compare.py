@@ -71,7 +71,6 @@ def _harmless(line: str) -> str:
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
     if len(arguments.texts) != (2 if arguments.pairs is None else 0):
         raise SettingsError("give two texts, each in quotes, or else --pairs FILE")
-    from stream_pefhc.recognition.explanation import explain_pairs
     from stream_pefhc.recognition.recogniser import Recogniser
     from stream_pefhc.text.analysis import Analyser
 
@@ -83,7 +82,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         rows = [row for row in batch if isinstance(row, Row)]
         texts = [[row.cells[name] for row in rows] for name in ("text_a", "text_b")]
         scores = iter(recogniser.score_texts(analyser, *texts).tolist())
-        explanations = iter(explain_pairs(analyser, *texts))
+        explanations = iter(recogniser.explain(analyser, *texts))
         for row in batch:
             if isinstance(row, Rejection):
                 print(f"pefhc: {row.place}: {row.cause}", file=sys.stderr)

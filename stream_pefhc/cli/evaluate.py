@@ -66,9 +66,9 @@ def _pairs(arguments: argparse.Namespace, settings: Settings, readable: bool) ->
             "score": round(float(scores[at]), 4),
             "text_a": a,
             "text_b": b,
-            "reasons": reasons,
+            "reasons": why.reasons(),
         }
-        for at, a, b, reasons in zip(
+        for at, a, b, why in zip(
             worst, texts_a, texts_b, recogniser.explain(analyser, texts_a, texts_b), strict=True
         )
     ]

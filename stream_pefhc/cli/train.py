@@ -56,7 +56,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         with needs("paper", "--genetic"):
             import deap  # noqa: F401 (asked for now, not after the pairs have been measured)
     from stream_pefhc.evaluation.pairs import describe, read_pairs, score_pairs
-    from stream_pefhc.recognition.features import BLOCKS, FEATURES, chosen_features
+    from stream_pefhc.recognition.features.catalogue import FEATURES, chosen_features
+    from stream_pefhc.recognition.findings import BLOCKS
     from stream_pefhc.recognition.training import Recipe, train
 
     output: Path = arguments.output

@@ -15,6 +15,7 @@ from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.window.identities import Repeat
 from stream_pefhc.errors import UnavailableError
 from stream_pefhc.recognition.recogniser import Recogniser
+from stream_pefhc.recognition.scoring import Scorer
 from stream_pefhc.records.items import Deletion, Item, Origin, Record, Rejection
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import (
@@ -77,7 +78,7 @@ class Engine:
     ) -> None:
         self.settings, self._store = settings, store
         self._reports_pairs, self._reports_groups, self._gives_reasons = pairs, groups, reasons
-        self._recogniser = Recogniser.load(settings.model, settings.threshold)
+        self._scorer: Scorer = Recogniser.load(settings.model, settings.threshold)
         self._analyser = Analyser(senses=settings.senses)
         self._loaded = self._outbox_given = False
         self.late = 0
@@ -224,11 +225,9 @@ class Engine:
         settings, store = self.settings, self._store
         store.open()
         self._replica = replica = Replica(settings, store, self._analyser)
-        self._judge = Judge(settings, store, replica, self._recogniser)
+        self._judge = Judge(settings, store, replica, self._scorer)
         self._regrouper = Regrouper(settings, store, replica, self._judge)
-        self._reporter = Reporter(
-            store, replica, self._analyser, self._recogniser, self._gives_reasons
-        )
+        self._reporter = Reporter(store, replica, self._analyser, self._scorer, self._gives_reasons)
         self._handed: set[int] = set()
         self._sync()
         self._loaded = True

@@ -13,7 +13,7 @@ from stream_pefhc.errors import InputError
 from stream_pefhc.evaluation.pairs import LabelledPairs, read_pairs
 from stream_pefhc.paper import corpora
 from stream_pefhc.paper.published import RIGOROUS, System, Variant
-from stream_pefhc.recognition.features import LEXICAL
+from stream_pefhc.recognition.features.catalogue import FAMILIES
 from stream_pefhc.recognition.training import Fitted, Recipe, train
 from stream_pefhc.settings import Settings
 
@@ -71,7 +71,9 @@ class Study:
 
     @cached_property
     def _lexical_model(self) -> str:
-        return self._save(self.fit("msrp-train", Recipe(features=tuple(LEXICAL))), "lexical")
+        return self._save(
+            self.fit("msrp-train", Recipe(features=tuple(FAMILIES["lexical"]))), "lexical"
+        )
 
     def _save(self, fitted: Fitted, name: str) -> str:
         path = self._scratch / f"{name}.json"

@@ -8,7 +8,7 @@ from stream_pefhc.evaluation.pairs import Scores, score_pairs
 from stream_pefhc.paper import published
 from stream_pefhc.paper.report import Table, cell
 from stream_pefhc.paper.study import Study
-from stream_pefhc.recognition.features import TAMIL_PAPER
+from stream_pefhc.recognition.features.catalogue import TAMIL_PAPER
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.recognition.training import Recipe
 from stream_pefhc.text.analysis import Analyser

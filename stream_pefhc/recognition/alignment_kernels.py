@@ -9,10 +9,12 @@ from stream_pefhc.recognition.relation_kernels import (
     ALIKE,
     BROADER,
     COMPOUND,
+    CONVERSE,
     ECHO,
     NEAR,
     OPPOSITE,
     SAME,
+    SAME_MEANING,
     SYNONYM,
     UNRELATED,
     Language,
@@ -21,12 +23,13 @@ from stream_pefhc.recognition.relation_kernels import (
     by_value,
     by_wordnet,
     cosine,
+    is_related,
     negates,
 )
+from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import (
     ASIDE,
     CODE,
-    FILLER,
     FOREIGN,
     GLYPH,
     JOINER,
@@ -34,14 +37,20 @@ from stream_pefhc.text.kinds import (
     OF,
     PAUSE,
     POSSESSIVE,
-    PROPER,
-    QUESTION,
     SCRIPT,
     TAGGED,
     UNKNOWN,
 )
 from stream_pefhc.text.sentences import NAME, Array
-from stream_pefhc.text.token_kernels import Token, identity, is_content, is_number, letter, look_up
+from stream_pefhc.text.token_kernels import (
+    Token,
+    identity,
+    is_a,
+    is_content,
+    is_number,
+    letter,
+    look_up,
+)
 
 LINK = np.dtype(
     [
@@ -68,7 +77,7 @@ class Side(NamedTuple):
 @inner
 def agrees(link: Token) -> bool:
     """Whether the word has a partner that says the same."""
-    return bool(SAME <= link.relation <= SYNONYM)
+    return is_related(link, SAME_MEANING)
 
 
 @inner
@@ -116,9 +125,9 @@ def foreignness(tokens: Array) -> int:
             balance += 3
         elif token.kind == UNKNOWN:
             balance += not token.marks & TAGGED and token.tag != NAME
-        elif token.kind <= FILLER:
+        elif is_a(token, k.ORDINARY_WORDS):
             balance -= 2 if token.weight < _COMMON and token.length > 3 else 0
-        elif token.kind > QUESTION and token.kind != JOINER:
+        elif is_a(token, k.GRAMMAR_WORDS) and token.kind != JOINER:
             balance -= 3
     return balance
 
@@ -209,14 +218,19 @@ def _spelt_by(word: Token, b: Side, j: int) -> int:
         used, end = used + size, end + 1
     if end > j + 1 and (used == word.length or (used == word.length - 1 and used >= 6)):
         return end
-    if word.length > 5 or not (PROPER <= word.kind <= CODE or word.length <= 3):
+    if word.length > 5 or not (is_a(word, k.NAMES) or word.length <= 3):
         return 0
     used, end, fresh, named = 0, j, 0, word.length > 2
     while end < len(tokens) and used < word.length and (end == j or not tokens[end].marks & PAUSE):
         token = tokens[end]
-        if token.kind <= UNKNOWN and token.length > 2 and letter(token, 0) == letter(word, used):
+        if (
+            is_a(token, k.LATIN_WORDS)
+            and token.kind != CODE
+            and token.length > 2
+            and letter(token, 0) == letter(word, used)
+        ):
             used, fresh = used + 1, fresh + is_open(b.links[end])
-            named |= token.tag == NAME or token.kind >= PROPER
+            named |= token.tag == NAME or is_a(token, k.NAMES)
         elif end == j or not (token.kind == OF or token.kind == JOINER or token.kind == POSSESSIVE):
             return 0
         end += 1
@@ -228,7 +242,7 @@ def _pair_compounds(a: Side, b: Side) -> None:
     """Such as "MtGox" with "Mt. Gox", and "FDA" with "Food and Drug Administration"."""
     for i in range(len(a.tokens)):
         x = a.tokens[i]
-        if is_open(a.links[i]) and x.kind <= SCRIPT and x.length >= 2:
+        if is_open(a.links[i]) and is_a(x, k.SPELT_WORDS) and x.length >= 2:
             for j in range(len(b.tokens) - 1):
                 if (x.head ^ b.tokens[j].head) & np.uint64(0xFF) == 0:
                     for at in range(_spelt_by(x, b, j) - 1, j - 1, -1):
@@ -248,7 +262,7 @@ def _relate(
         return by_value(x, y) if is_number(x) and is_number(y) else UNRELATED, 0.0
     if listed or not (is_content(x) and is_content(y)):
         return listed, 0.0
-    if x.kind > GLYPH or y.kind > GLYPH:
+    if not is_a(x, k.WORDS) or not is_a(y, k.WORDS):
         return UNRELATED, 0.0
     closeness = cosine(language.vectors, x, y)
     if negates(x, y, closeness) or negates(y, x, closeness):
@@ -258,7 +272,11 @@ def _relate(
         relation = by_wordnet(language, x, y, closeness)
     if relation in (UNRELATED, BROADER):
         relation = by_spelling(x, y, foreign, closeness) or relation
-    if relation == UNRELATED and closeness >= _NEAR and min(x.kind, y.kind) <= FILLER:
+    if (
+        relation == UNRELATED
+        and closeness >= _NEAR
+        and (is_a(x, k.ORDINARY_WORDS) or is_a(y, k.ORDINARY_WORDS))
+    ):
         relation = NEAR
     return relation, closeness
 
@@ -277,8 +295,8 @@ def _pair_related(language: Language, a: Side, b: Side, offers: Array, foreign: 
                         continue  # one character in common is chance
                     worth = closeness if relation == NEAR else _STRENGTHS[relation]
                     # Between a synonym and an opposite, only their places may choose.
-                    sure = _STRENGTHS[SYNONYM] if relation > NEAR else worth
-                    merit = sure - 0.2 * (ALIKE <= relation <= NEAR) + support / 5
+                    sure = _STRENGTHS[SYNONYM] if relation in (CONVERSE, OPPOSITE) else worth
+                    merit = sure - 0.2 * (relation in (ALIKE, NEAR)) + support / 5
                     count = _offer(offers, count, merit, i, j, relation, worth)
     _take_best(a, b, offers, count)
 

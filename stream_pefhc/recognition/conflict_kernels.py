@@ -4,21 +4,13 @@ A conflict is noted only where the evidence is plain. Weaker signs of the same t
 which the classifier weighs.
 """
 
+import numpy as np
+
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
-from stream_pefhc.recognition.difference_kernels import (
-    DATE,
-    EXCHANGE,
-    NUMBER,
-    OPPOSED,
-    REST,
-    ROLES,
-    count_lost,
-    is_date,
-    note,
-    shared_anchors,
-)
-from stream_pefhc.recognition.exchange_kernels import GAP_SUMS, find_exchanges
+from stream_pefhc.recognition.difference_kernels import count_lost, is_date, note, shared_anchors
+from stream_pefhc.recognition.exchange_kernels import find_exchanges
+from stream_pefhc.recognition.findings import DATE, EXCHANGE, NUMBER, OPPOSED, REST, ROLES
 from stream_pefhc.recognition.relation_kernels import BROADER, ECHO, OPPOSITE, SAME, Language
 from stream_pefhc.recognition.role_kernels import (
     STRICT_SWAP,
@@ -30,10 +22,13 @@ from stream_pefhc.recognition.stance_kernels import find_negation, find_stage
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CUT
 from stream_pefhc.text.sentences import Array
-from stream_pefhc.text.token_kernels import Token, is_content, is_number, value_of
+from stream_pefhc.text.token_kernels import Token, is_a, is_content, is_number, value_of
 
-# `signs` holds the sums over gaps, and then the stages in which the sentences differ.
-STAGES, SIGNS = GAP_SUMS, GAP_SUMS + 1
+_SIGNS = "gaps weight names opening nouns verbs closeness rivals routine stages"
+SIGNS = np.dtype([(name, np.float64) for name in _SIGNS.split()])
+"""What the search for conflicts notices on its way, and leaves for the conflict features."""
+
+_PLAIN_AMOUNTS = k.set_of(k.COUNT, k.MONEY)
 
 
 @inner
@@ -55,7 +50,7 @@ def _share_neighbour(a: Side, i: int, b: Side, j: int) -> bool:
 @inner
 def _is_unsettled(side: Side, at: int) -> bool:
     token, link = side.tokens[at], side.links[at]
-    is_fact = k.UNIT <= token.kind <= k.CLOCK and not token.marks & ASIDE
+    is_fact = is_a(token, k.FACTS) and not token.marks & ASIDE
     return is_fact and not agrees(link) and link.relation != BROADER
 
 
@@ -69,7 +64,7 @@ def _clash(a: Side, i: int, b: Side, j: int) -> bool:
         return alike and (shared_anchors(a, i, b, j) == 2 or _share_neighbour(a, i, b, j))
     if is_number(x) != is_number(y):
         return is_date(x) and is_date(y) and shared_anchors(a, i, b, j) == 2
-    if alike or (is_number(x) and max(x.kind, y.kind) <= k.MONEY):
+    if alike or (is_a(x, _PLAIN_AMOUNTS) and is_a(y, _PLAIN_AMOUNTS)):
         return True
     beside = is_number(x) and not (is_date(x) or is_date(y)) and _share_neighbour(a, i, b, j)
     return beside or shared_anchors(a, i, b, j) == 2
@@ -90,7 +85,7 @@ def _find_facts(a: Side, b: Side, found: Array) -> None:
             y = b.tokens[link.partner]
             percent = (x.kind == k.PERCENT) != (y.kind == k.PERCENT)
             mine, theirs = _leader(a, i), _leader(b, link.partner)
-            level = min(mine, theirs) == k.BY and max(mine, theirs) == k.TO
+            level = (mine, theirs) in ((k.BY, k.TO), (k.TO, k.BY))
             if value_of(x) != value_of(y) or level or (percent and not (x.marks | y.marks) & CUT):
                 note(found, NUMBER, i, link.partner)
         for j in range(len(b.tokens) if _is_unsettled(a, i) else 0):
@@ -112,7 +107,7 @@ def _find_last_words(a: Side, b: Side, found: Array) -> None:
     i, j = len(a.tokens) - 1, len(b.tokens) - 1
     x, y = a.tokens[i], b.tokens[j]
     if i > 0 and a.links[i - 1].partner == j - 1 and not (x.marks | y.marks) & CUT:
-        plain = min(x.kind, y.kind) >= k.PREPOSITION and max(x.kind, y.kind) <= k.GRAMMAR
+        plain = is_a(x, k.GRAMMAR_WORDS) and is_a(y, k.GRAMMAR_WORDS)
         if plain and a.links[i].partner < 0 and b.links[j].partner < 0:
             note(found, EXCHANGE, i, j)
 
@@ -158,7 +153,7 @@ def find_conflicts(
     count: int,
     foreign: bool,
     found: Array,
-    signs: Array,
+    signs: Token,
 ) -> int:
     """The conflicts as bits, with their words in `found`. `order` and `count` are from `rank`."""
     for conflict in range(len(found)):
@@ -170,7 +165,7 @@ def find_conflicts(
     lost_a, lost_b = count_lost(a), count_lost(b)
     fewer, more = min(lost_a, lost_b), max(lost_a, lost_b)
     _find_opposites(a, b, fewer, more, found)
-    signs[STAGES] = find_stage(a, b, found)
+    signs.stages = find_stage(a, b, found)
     find_exchanges(language, a, b, fewer, more, foreign, found, signs)
     if more == 0:
         _find_last_words(a, b, found)

@@ -2,14 +2,11 @@
 
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
-from stream_pefhc.recognition.relation_kernels import ALIKE, NEAR, UNRELATED
+from stream_pefhc.recognition.relation_kernels import DOUBTFUL, is_related
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE
 from stream_pefhc.text.sentences import NAME, Array
-from stream_pefhc.text.token_kernels import Token, is_content
-
-CONFLICTS = ("number", "date", "name", "negation", "opposite", "roles", "stage", "exchange", "rest")
-NUMBER, DATE, NAMED, NEGATION, OPPOSED, ROLES, STAGE, EXCHANGE, REST = range(len(CONFLICTS))
+from stream_pefhc.text.token_kernels import Token, is_a, is_content
 
 
 @inner
@@ -22,19 +19,17 @@ def note(found: Array, conflict: int, i: int, j: int) -> None:
 @inner
 def is_missing(link: Token) -> bool:
     """Whether nothing in the other sentence is known to say the same as this word."""
-    return bool(link.relation == UNRELATED or ALIKE <= link.relation <= NEAR)
+    return is_related(link, DOUBTFUL)
 
 
 @inner
 def is_name(token: Token) -> bool:
-    return bool(
-        k.PROPER <= token.kind <= k.CODE or (token.marks & k.FIRM and token.kind != k.FILLER)
-    )
+    return bool(is_a(token, k.NAMES) or (token.marks & k.FIRM and token.kind != k.FILLER))
 
 
 @inner
 def is_date(token: Token) -> bool:
-    return bool(k.MONTH <= token.kind <= k.PERIOD or k.YEAR <= token.kind <= k.CLOCK)
+    return is_a(token, k.DATES)
 
 
 @inner

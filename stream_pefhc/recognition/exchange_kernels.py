@@ -6,8 +6,6 @@ A gap is a stretch between the same two paired words in which each sentence has 
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
 from stream_pefhc.recognition.difference_kernels import (
-    EXCHANGE,
-    NAMED,
     counterpart,
     extends_name,
     is_lost,
@@ -16,16 +14,14 @@ from stream_pefhc.recognition.difference_kernels import (
     next_anchor,
     note,
 )
+from stream_pefhc.recognition.findings import EXCHANGE, NAMED
 from stream_pefhc.recognition.relation_kernels import ECHO, SAME, Language, cosine
 from stream_pefhc.recognition.subject_kernels import find_other_subjects
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE, CUT, TAGGED
 from stream_pefhc.text.lexicon_kernels import common_ancestor
 from stream_pefhc.text.sentences import NAME, NOUN, VERB, Array
-from stream_pefhc.text.token_kernels import Token, is_content
-
-# What is summed over a pair's gaps, in the order of the features that report it.
-GAPS, WEIGHT, NAMES, OPENING, NOUNS, VERBS, CLOSENESS, RIVALS, ROUTINE, GAP_SUMS = range(10)
+from stream_pefhc.text.token_kernels import Token, is_a, is_content
 
 _LONGEST_NAME = 4
 _HEAVY = 0.5
@@ -74,12 +70,12 @@ def _takes_place(side: Side, at: int, name: Token) -> bool:
         return bool(token.stem != name.stem and token.kind != k.FILLER)
     if token.kind == k.FILLER:
         return bool(token.tag == name.tag or is_name(name) or name.tag == NAME)
-    return bool((is_name(name) or name.length <= 2) and token.kind >= k.GRAMMAR)
+    return bool((is_name(name) or name.length <= 2) and token.kind in (k.GRAMMAR, k.FOREIGN))
 
 
 @inner
 def _find_gaps(
-    language: Language, a: Side, b: Side, lost: int, foreign: bool, found: Array, sums: Array
+    language: Language, a: Side, b: Side, lost: int, foreign: bool, found: Array, signs: Token
 ) -> bool:
     """Says whether the paired words are in one order.
 
@@ -108,13 +104,13 @@ def _find_gaps(
                     note(found, NAMED, start + 1, their_start + 1)
                 if foreign:
                     named = their_named = 2 * int(x.kind == y.kind == k.PROPER)
-                sums[GAPS] += 1
-                sums[WEIGHT] += min(weight, their_weight)
-                sums[NAMES] += (named + their_named) / 4
-                sums[OPENING] += start < 0
-                sums[NOUNS] += x.tag == y.tag == NOUN
-                sums[VERBS] += x.tag == y.tag == VERB
-                sums[CLOSENESS] = max(sums[CLOSENESS], cosine(language.vectors, x, y))
+                signs.gaps += 1
+                signs.weight += min(weight, their_weight)
+                signs.names += (named + their_named) / 4
+                signs.opening += start < 0
+                signs.nouns += x.tag == y.tag == NOUN
+                signs.verbs += x.tag == y.tag == VERB
+                signs.closeness = max(signs.closeness, cosine(language.vectors, x, y))
                 compact = max(mine, theirs) <= _LONGEST_NAME and clauses == their_clauses == 1
                 heavy = min(weight, their_weight) >= _HEAVY and (
                     mine + theirs > 2 or named or their_named
@@ -174,7 +170,7 @@ def _own_name(side: Side) -> int:
         named = (is_name(token) or token.tag == NAME) and not token.marks & (TAGGED | CUT)
         if (
             named
-            and token.kind <= k.CODE
+            and is_a(token, k.LATIN_WORDS)
             and is_lost(side, at)
             and not (at == 0 and extends_name(side, at))
         ):
@@ -213,22 +209,24 @@ def find_exchanges(
     more: int,
     foreign: bool,
     found: Array,
-    sums: Array,
+    signs: Token,
 ) -> None:
     """`fewer` and `more` count the two sentences' lost words."""
-    for at in range(GAP_SUMS):
-        sums[at] = 0
-    in_order = _find_gaps(language, a, b, fewer + more, foreign, found, sums)
+    in_order = _find_gaps(language, a, b, fewer + more, foreign, found, signs)
     if not foreign:
         i, j = _own_name(a), _own_name(b)
         if min(i, j) >= 0:
             note(found, NAMED, i, j)
-        sums[ROUTINE] = find_other_subjects(a, b, fewer, in_order, language.sets, found)
+        signs.routine = find_other_subjects(a, b, fewer, in_order, language.sets, found)
     for i in range(len(a.tokens)):
         x = a.tokens[i]
-        for j in range(len(b.tokens) if x.kind <= k.CODE and is_missing(a.links[i]) else 0):
+        for j in range(len(b.tokens) if is_a(x, k.LATIN_WORDS) and is_missing(a.links[i]) else 0):
             y = b.tokens[j]
-            if y.kind > k.CODE or not is_missing(b.links[j]) or k.FILLER in (x.kind, y.kind):
+            if (
+                not is_a(y, k.LATIN_WORDS)
+                or not is_missing(b.links[j])
+                or k.FILLER in (x.kind, y.kind)
+            ):
                 continue
             known = x.kind == y.kind == k.PROPER
             if (x.marks | y.marks) & ASIDE:
@@ -236,7 +234,7 @@ def find_exchanges(
                     note(found, NAMED, i, j)
                 continue
             rivals = are_rivals(language, x, y)
-            sums[RIVALS] = max(sums[RIVALS], rivals * (1 + known))
+            signs.rivals = max(signs.rivals, rivals * (1 + known))
             if more == 1 and x.tag == y.tag == NOUN and x.kind == y.kind == k.WORD and not foreign:
                 note(found, EXCHANGE, i, j)
             if known or (is_name(x) and is_name(y) and not foreign):

@@ -2,22 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
+from typing import NamedTuple
 
 from stream_pefhc.recognition import relation_kernels as relations
-from stream_pefhc.recognition.difference_kernels import CONFLICTS, REST, ROLES
-from stream_pefhc.recognition.language import load_language
-from stream_pefhc.recognition.pair_kernels import (
-    REPEAT,
-    TOO_SHORT,
-    UNLIKE,
-    examine,
-    is_before,
-    new_workspace,
-)
-from stream_pefhc.text.analysis import Analyser, Words
-from stream_pefhc.text.kinds import ASIDE, FILLER, GLYPH, NEGATOR
+from stream_pefhc.recognition.findings import CONFLICTS, REPEAT, REST, ROLES, TOO_SHORT, UNLIKE
+from stream_pefhc.text.analysis import Words
+from stream_pefhc.text.kinds import ASIDE, CONTENT, FILLER, GLYPH, NEGATOR, set_of
 from stream_pefhc.text.sentences import Array
 
 _RELATIONS = {
@@ -30,6 +20,16 @@ _RELATIONS = {
     relations.CONVERSE: "converse",
 }
 _MOST_LISTED = 8
+_NAMED_IF_LOST = CONTENT & ~set_of(FILLER)
+_NAMED_IF_PAIRED = CONTENT | set_of(NEGATOR)
+
+
+class Alignment(NamedTuple):
+    """One pair's rows of `pair_kernels.Examined`."""
+
+    findings: int
+    found: Array
+    links: Array
 
 
 @dataclass
@@ -61,8 +61,8 @@ class _Side:
     def __init__(self, words: Words, tokens: Array, links: Array) -> None:
         self.words = words
         self.kinds, self.marks = tokens["kind"].tolist(), tokens["marks"].tolist()
-        self.partners = links["partner"][: len(tokens)].tolist()
-        self.relations = links["relation"][: len(tokens)].tolist()
+        self.partners = links["partner"].tolist()
+        self.relations = links["relation"].tolist()
 
     def runs(self, places: list[int]) -> list[tuple[int, int]]:
         """Neighbouring characters of a script without spaces are read as one word."""
@@ -80,7 +80,7 @@ class _Side:
             for at, relation in enumerate(self.relations)
             if relation not in _RELATIONS
             and relation != relations.ECHO
-            and FILLER != self.kinds[at] < NEGATOR
+            and _NAMED_IF_LOST >> self.kinds[at] & 1
             and not self.marks[at] & ASIDE
         ]
         return [self.words.phrase(*run) for run in self.runs(places)]
@@ -94,7 +94,9 @@ def _aligned(a: _Side, b: _Side) -> list[tuple[str, str, str]]:
     places = [
         at
         for at, relation in enumerate(a.relations)
-        if relation in _RELATIONS and a.kinds[at] <= NEGATOR and b.partners[a.partners[at]] == at
+        if relation in _RELATIONS
+        and _NAMED_IF_PAIRED >> a.kinds[at] & 1
+        and b.partners[a.partners[at]] == at
     ]
     aligned = []
     for first, last in a.runs(places):
@@ -126,40 +128,22 @@ def _conflict(kind: int, places: list[int], shorter: _Side, longer: _Side, turne
     return f"{name} conflict: only the {'first' if first else 'second'} has {first or second}"
 
 
-def explain_pairs(
-    analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]
-) -> list[Explanation]:
-    language = load_language()
-    work = new_workspace(language)
-    sentences, words = analyser.analyse_with_words([*texts_a, *texts_b])
-    rows, starts, keys = np.arange(len(words)), sentences.starts.tolist(), sentences.keys.tolist()
-    findings, no_features = np.zeros(1, np.int64), np.empty((1, 0), np.float32)
-    explanations = []
-    for x in range(len(texts_a)):
-        y = x + len(texts_a)
-        if keys[x] != keys[y]:
-            pair = rows[x : x + 1], rows[y : y + 1]
-            examine(language, sentences, *pair, TOO_SHORT, work, findings, no_features)
-        found = REPEAT if keys[x] == keys[y] else int(findings[0])
-        if found & REPEAT:
-            explanations.append(Explanation("the same text, apart from dressing and letter case"))
-            continue
-        if found & TOO_SHORT:
-            explanations.append(Explanation("a text says too little to match any but its repeat"))
-            continue
-        turned = not is_before(sentences, x, y)
-        shorter, longer = (
-            _Side(words[row], sentences.tokens[starts[row] : starts[row + 1]], work.links[at])
-            for at, row in enumerate((y, x) if turned else (x, y))
-        )
-        a, b = (longer, shorter) if turned else (shorter, longer)
-        conflicts = [
-            _conflict(kind, work.found[kind].tolist(), shorter, longer, turned)
-            for kind in range(len(CONFLICTS))
-            if found >> kind & 1
-        ]
-        summary = "the texts have little in common" if found & UNLIKE else ""
-        explanations.append(
-            Explanation(summary, conflicts, _aligned(a, b), a.unpaired(), b.unpaired())
-        )
-    return explanations
+def explain(
+    alignment: Alignment, words: Sequence[Words], tokens: Sequence[Array], turned: bool
+) -> Explanation:
+    """`words` and `tokens` are each text's. `turned` says that the second is the shorter."""
+    findings, found, links = alignment
+    if findings & REPEAT:
+        return Explanation("the same text, apart from dressing and letter case")
+    if findings & TOO_SHORT:
+        return Explanation("a text says too little to match any but its repeat")
+    a = _Side(words[0], tokens[0], links[: len(tokens[0])])
+    b = _Side(words[1], tokens[1], links[len(tokens[0]) :])
+    shorter, longer = (b, a) if turned else (a, b)
+    conflicts = [
+        _conflict(kind, found[kind].tolist(), shorter, longer, turned)
+        for kind in range(len(CONFLICTS))
+        if findings >> kind & 1
+    ]
+    summary = "the texts have little in common" if findings & UNLIKE else ""
+    return Explanation(summary, conflicts, _aligned(a, b), a.unpaired(), b.unpaired())

@@ -10,7 +10,8 @@ import orjson
 import xxhash
 
 from stream_pefhc.errors import ModelError
-from stream_pefhc.recognition.features import BLOCKS, FEATURES
+from stream_pefhc.recognition.features.catalogue import FEATURES
+from stream_pefhc.recognition.findings import BLOCKS
 from stream_pefhc.text.sentences import Array
 
 SHIPPED = Path(__file__).parent.parent / "data" / "recogniser.json"

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_pefhc.compiled import inner
+from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import (
     ABOVE,
     CUT,
     EXPONENT_BIAS,
-    FILLER,
     GLYPH,
     LETTERS,
     LOOSE,
@@ -24,9 +24,9 @@ from stream_pefhc.text.kinds import (
 )
 from stream_pefhc.text.lexicon_kernels import Ragged, Taxonomy, holds
 from stream_pefhc.text.sentences import Array
-from stream_pefhc.text.token_kernels import Token, heads, letter, value_of
+from stream_pefhc.text.token_kernels import Token, heads, is_a, letter, value_of
 
-# Relations, the surest first. Up to SYNONYM the two words say the same.
+# How a word can stand to its partner in the other sentence.
 (
     UNRELATED,
     SAME,
@@ -42,6 +42,11 @@ from stream_pefhc.text.token_kernels import Token, heads, letter, value_of
     OPPOSITE,
     ECHO,  # no partner, but the sentence has the word again and that one has
 ) = range(13)
+
+SAME_MEANING = k.set_of(SAME, ROUNDING, SPELLING, COMPOUND, FAMILY, SYNONYM)
+REWORDED = k.set_of(FAMILY, SYNONYM)
+LOOSELY_RELATED = k.set_of(BROADER, ALIKE, NEAR)
+DOUBTFUL = k.set_of(UNRELATED, ALIKE, NEAR)
 
 # A thesaurus set is its line times SIDES plus its side of that line.
 SIDES = 16
@@ -62,6 +67,12 @@ class Language(NamedTuple):
     antonyms: Ragged
     hypernyms: Ragged
     taxonomy: Taxonomy
+
+
+@inner
+def is_related(link: Token, relations: int) -> bool:
+    """Whether a word stands to its partner in one of a set of relations."""
+    return bool(relations >> np.int64(link.relation) & 1)
 
 
 @inner
@@ -195,10 +206,15 @@ def by_spelling(x: Token, y: Token, foreign: bool, closeness: float) -> int:
             if plural and shorter >= 4:
                 return SPELLING
         if shorter >= 5 and shared < LETTERS and _is_slip(x, y, shared):
-            ordinary = min(x.kind, y.kind) <= FILLER
+            ordinary = is_a(x, k.ORDINARY_WORDS) or is_a(y, k.ORDINARY_WORDS)
             return SPELLING if ordinary or shorter >= 9 else ALIKE
         return ALIKE if shared == shorter >= 4 else UNRELATED
-    if x.kind <= FILLER and y.kind <= FILLER and closeness >= 0.6 and shared >= max(5, shorter - 2):
+    if (
+        is_a(x, k.ORDINARY_WORDS)
+        and is_a(y, k.ORDINARY_WORDS)
+        and closeness >= 0.6
+        and shared >= max(5, shorter - 2)
+    ):
         return FAMILY
     return UNRELATED
 
@@ -212,8 +228,8 @@ def by_value(x: Token, y: Token) -> int:
     if x.kind == VAGUE or y.kind == VAGUE:
         low, other = (rough, exact) if x.kind == VAGUE else (exact, rough)
         return BROADER if x.kind != y.kind and 0.9 * low <= other < 5 * low else UNRELATED
-    kinds_agree = x.kind == y.kind or max(x.kind, y.kind) == MONEY
-    if not (kinds_agree and x.marks & ROUNDED and y.kind <= PERCENT):
+    kinds_agree = x.kind == y.kind or (x.kind, y.kind) in ((k.COUNT, MONEY), (MONEY, k.COUNT))
+    if not (kinds_agree and x.marks & ROUNDED and is_a(y, k.AMOUNTS)):
         return UNRELATED
     if x.tail == y.tail:
         return UNRELATED

@@ -6,7 +6,7 @@ from stream_pefhc.recognition.relation_kernels import CONVERSE, MUTUAL, OPPOSITE
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE, PASSIVE, PAUSE
 from stream_pefhc.text.sentences import ADVERB, VERB, Array
-from stream_pefhc.text.token_kernels import is_content, is_number
+from stream_pefhc.text.token_kernels import is_a, is_content, is_number
 
 Span = tuple[int, int]
 
@@ -45,7 +45,7 @@ def _phrase_after(tokens: Array, at: int) -> Span:
 
 @inner
 def _is_helper(tokens: Array, at: int) -> bool:
-    return bool(k.DENIAL <= tokens[at].kind <= k.INTENT or tokens[at].tag == ADVERB)
+    return bool(tokens[at].kind in (k.DENIAL, k.HEDGE, k.INTENT) or tokens[at].tag == ADVERB)
 
 
 @inner
@@ -67,7 +67,7 @@ def _arguments(tokens: Array, at: int, sets_apart: bool) -> tuple[Span, Span]:
         if tokens[later].kind == k.BY:
             by = _phrase_after(tokens, later)
             break
-        if other[0] == at and k.PREPOSITION <= tokens[later].kind <= k.OF:
+        if other[0] == at and is_a(tokens[later], k.PREPOSITIONS):
             leads = tokens[later].kind == k.OF or (later == at + 1 and not sets_apart)
             other = _phrase_after(tokens, later) if leads else (later, later)
     if tokens[at].marks & PASSIVE and (by[0] != at or sets_apart or _is_helped(tokens, at)):
@@ -114,7 +114,7 @@ def swapped_roles(a: Side, b: Side, sets: Array) -> Span:
     """Two words of `a` that are doer and done-to one way here and the other way in `b`."""
     for at in range(len(a.tokens)):
         link = a.links[at]
-        if agrees(link) and a.tokens[at].kind <= k.URGE:
+        if agrees(link) and is_a(a.tokens[at], k.TELLING_WORDS):
             x, y = a.tokens[at], b.tokens[link.partner]
             mutual = is_mutual(a, at, sets) or is_mutual(b, link.partner, sets)
             if (x.tag == VERB or y.tag == VERB) and not mutual:

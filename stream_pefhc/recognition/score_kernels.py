@@ -23,8 +23,8 @@ class Weights(NamedTuple):
 
 @inner
 def classify(model: Weights, features: Array, rows: Array, distances: Array, out: Array) -> None:
-    """The probability of a paraphrase, for those rows."""
-    for row in rows:
+    """The probability of a paraphrase, for each row of `features`, put at its place in `rows`."""
+    for row in range(len(rows)):
         total = model.bias
         for landmark in range(len(distances)):
             distances[landmark] = 0
@@ -39,4 +39,4 @@ def classify(model: Weights, features: Array, rows: Array, distances: Array, out
             total += model.weights[landmark] * np.exp(
                 np.float32(-model.gamma) * distances[landmark]
             )
-        out[row] = 1 / (1 + np.exp(-total))
+        out[rows[row]] = 1 / (1 + np.exp(-total))

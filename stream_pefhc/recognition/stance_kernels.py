@@ -3,20 +3,18 @@
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
 from stream_pefhc.recognition.difference_kernels import (
-    EXCHANGE,
-    NEGATION,
-    STAGE,
     count_lost,
     is_date,
     is_lost,
     is_missing,
     note,
 )
+from stream_pefhc.recognition.findings import EXCHANGE, NEGATION, STAGE
 from stream_pefhc.recognition.relation_kernels import CONVERSE, ECHO, NEAR, OPPOSITE
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE
 from stream_pefhc.text.sentences import ADVERB, VERB, Array
-from stream_pefhc.text.token_kernels import is_content
+from stream_pefhc.text.token_kernels import is_a, is_content
 
 # Stages, as bits. An intention may be reported as what will happen or as what may.
 FUTURE, POSSIBLE, URGED, ASKED = 1, 2, 4, 8
@@ -35,7 +33,7 @@ def _governed(side: Side, at: int) -> int:
         if is_content(token):
             if side.links[other].partner >= 0 and side.links[other].relation != NEAR:
                 return other
-            if token.tag != ADVERB and not k.TURN <= token.kind <= k.FILLER:
+            if token.tag != ADVERB and (token.kind == k.WORD or not is_a(token, k.ORDINARY_WORDS)):
                 return -1
     # Many languages put it last, and so does a question mark.
     for other in range(at - 1, max(at - 3, -1), -1):
@@ -129,7 +127,7 @@ def _is_purpose(tokens: Array, at: int) -> bool:
     """Whether a "to" hangs on an earlier verb, and so is not a headline's future tense."""
     for earlier in range(at - 1, -1, -1):
         token = tokens[earlier]
-        if (token.tag == VERB and token.kind != k.FILLER) or k.HEDGE <= token.kind <= k.URGE:
+        if (token.tag == VERB and token.kind != k.FILLER) or is_a(token, k.STAGE_VERBS):
             return True
         if token.marks & CLAUSE:
             break

@@ -5,8 +5,6 @@ import numpy as np
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
 from stream_pefhc.recognition.difference_kernels import (
-    EXCHANGE,
-    NAMED,
     count_lost,
     is_date,
     is_lost,
@@ -14,11 +12,12 @@ from stream_pefhc.recognition.difference_kernels import (
     next_anchor,
     note,
 )
-from stream_pefhc.recognition.relation_kernels import BROADER, FAMILY, ROUTINE, is_in
+from stream_pefhc.recognition.findings import EXCHANGE, NAMED
+from stream_pefhc.recognition.relation_kernels import BROADER, FAMILY, ROUTINE, SYNONYM, is_in
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE, LETTERS, TAGGED
 from stream_pefhc.text.sentences import ADVERB, AUX, NAME, NOUN, VERB, Array
-from stream_pefhc.text.token_kernels import heads, is_content, letter
+from stream_pefhc.text.token_kernels import heads, is_a, is_content, letter
 
 _SHORT_TITLE = 7
 _STOCK_WORDS = 3
@@ -45,9 +44,9 @@ def _own_subject(side: Side) -> tuple[int, int]:
     sureness, chief, paired = 0, -1, False
     for at in range(start, end):
         token = side.tokens[at]
-        if k.PREPOSITION <= token.kind <= k.OF and at + 1 < end:
+        if is_a(token, k.PREPOSITIONS) and at + 1 < end:
             break
-        if is_lost(side, at) and token.kind <= k.CODE and not token.marks & TAGGED:
+        if is_lost(side, at) and is_a(token, k.LATIN_WORDS) and not token.marks & TAGGED:
             named = 2 if is_name(token) else int(token.tag == NAME)
             if chief < 0 or named > sureness:
                 sureness, chief = named, at
@@ -164,7 +163,9 @@ def _routine(side: Side, sets: Array) -> tuple[int, float]:
         if token.kind == k.PERIOD or is_in(sets, link.sets, ROUTINE):
             routine += 1
         elif at >= verb and token.tag != NAME:
-            other += token.kind < k.FILLER or token.kind == k.MONEY or token.kind == k.PERCENT
+            other += (
+                is_a(token, k.TELLING_WORDS) or token.kind == k.MONEY or token.kind == k.PERCENT
+            )
     return routine, routine / (routine + other) if routine >= 2 else 0.0
 
 
@@ -185,10 +186,12 @@ def _particular(side: Side, sets: Array) -> int:
     start, end = subject_of(side.tokens)
     for at in range(len(side.tokens)):
         token = side.tokens[at]
-        renamed = FAMILY <= side.links[at].relation <= BROADER and (token.tag == NAME or at == 0)
-        if start <= at < end and token.kind <= k.CODE and (renamed or is_lost(side, at)):
+        renamed = side.links[at].relation in (FAMILY, SYNONYM, BROADER) and (
+            token.tag == NAME or at == 0
+        )
+        if start <= at < end and is_a(token, k.LATIN_WORDS) and (renamed or is_lost(side, at)):
             return at
-        if is_lost(side, at) and token.kind <= k.CODE and not token.marks & (TAGGED | k.CUT):
+        if is_lost(side, at) and is_a(token, k.LATIN_WORDS) and not token.marks & (TAGGED | k.CUT):
             stock = is_in(sets, side.links[at].sets, ROUTINE) and not token.marks & k.FIRM
             if token.tag != ADVERB and not stock and not _is_ticker(side, at):  # noqa: SIM102
                 if token.tag != VERB or at != end:

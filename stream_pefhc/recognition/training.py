@@ -16,16 +16,12 @@ from sklearn.svm import LinearSVC
 from tqdm import tqdm
 
 from stream_pefhc.errors import InputError, SettingsError
-from stream_pefhc.recognition.features import BLOCKS, FEATURES
+from stream_pefhc.recognition.features.catalogue import FEATURES
+from stream_pefhc.recognition.findings import BLOCKS, REPEAT, TOO_SHORT, bits_of
+from stream_pefhc.recognition.measuring import Measures, measure
 from stream_pefhc.recognition.model import Model
-from stream_pefhc.recognition.pair_kernels import REPEAT, TOO_SHORT
-from stream_pefhc.recognition.recogniser import (
-    Measures,
-    apply_findings,
-    block_bits,
-    measure_texts,
-)
-from stream_pefhc.recognition.selection import select_features
+from stream_pefhc.recognition.recogniser import apply_findings
+from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
 
@@ -68,8 +64,8 @@ def train(
 ) -> Fitted:
     analyser = Analyser()
     parts = [
-        measure_texts(analyser, texts_a[start : start + 4096], texts_b[start : start + 4096])
-        for start in _steps(range(0, max(len(labels), 1), 4096), "features", recipe)
+        measure(Pairs.of(analyser, texts_a[at : at + 4096], texts_b[at : at + 4096]))
+        for at in _steps(range(0, max(len(labels), 1), 4096), "features", recipe)
     ]
     measures = Measures(*map(np.concatenate, zip(*parts, strict=True)))
     return fit(measures, np.array(labels, np.bool_), recipe)
@@ -100,6 +96,8 @@ def fit(
     splitting = splitter(FOLDS, shuffle=True, random_state=recipe.seed)
     folds = list(splitting.split(x, y, None if groups is None else groups[rows]))
     if recipe.genetic:
+        from stream_pefhc.recognition.selection import select_features
+
         kept = select_features(x, y, recipe.generations, recipe.seed, recipe.progress)
         names, x = [names[at] for at in kept], x[:, kept]
     model, margins = _fit_classifier(x, y, w, folds, names, recipe)
@@ -182,7 +180,7 @@ def _blocks(findings: Array, labels: Array, recipe: Recipe) -> tuple[str, ...]:
         return tuple(recipe.blocks)
     if set(recipe.features) != set(FEATURES):
         return ()
-    found = {name: labels[findings & block_bits([name]) != 0] for name in BLOCKS}
+    found = {name: labels[findings & bits_of([name]) != 0] for name in BLOCKS}
     return tuple(name for name in BLOCKS if found[name].sum() <= _MOST_BLOCKED * len(found[name]))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from stream_pefhc.recognition.difference_kernels import CONFLICTS
+from stream_pefhc.recognition.findings import CONFLICTS
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.text.analysis import Analyser
 
@@ -31,7 +31,7 @@ def recogniser():
 def test_minimal_pair(recogniser, section, a, same, b):
     cases = [str] if "https" in a else [str, str.lower, str.upper, str.title]
     scores = recogniser.score_texts(Analyser(), [case(a) for case in cases], [b] * len(cases))
-    (reasons,) = recogniser.explain(Analyser(), [a], [b])
+    reasons = recogniser.explain(Analyser(), [a], [b])[0].reasons()
     assert (scores >= recogniser.threshold).tolist() == [same] * len(cases), (scores, reasons)
     if not same and section in CONFLICTS:
         kinds = ALSO_NAMED.get(section, section)

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stream_pefhc.recognition.features import FEATURES, TAMIL_PAPER
-from stream_pefhc.recognition.recogniser import Recogniser, measure_texts
+from stream_pefhc.recognition.features.catalogue import FEATURES, TAMIL_PAPER
+from stream_pefhc.recognition.measuring import measure
+from stream_pefhc.recognition.recogniser import Recogniser
+from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.text.analysis import Analyser
 
 TEXTS = [
@@ -36,12 +38,12 @@ def score(recogniser, a, b):
 
 
 def features(a, b):
-    return dict(zip(FEATURES, measure_texts(Analyser(), [a], [b]).features[0], strict=True))
+    return dict(zip(FEATURES, measure(Pairs.of(Analyser(), [a], [b])).features[0], strict=True))
 
 
 def all_pairs(recogniser, screen):
     left, right = np.array(list(itertools.product(range(len(TEXTS)), repeat=2))).T
-    return recogniser.score(Analyser().analyse(TEXTS), left, right, screen)
+    return recogniser.score(Pairs(TEXTS, Analyser().analyse(TEXTS), left, right), screen).paraphrase
 
 
 def test_scores_do_not_depend_on_the_batch(recogniser):
@@ -105,7 +107,7 @@ def test_features_stand_under_their_names(name, a, b):
 
 def test_reasons_name_the_words_in_the_order_of_the_texts(recogniser):
     a, b = "Ferry sinks off Java, killing twelve people", "Ferry capsizes off Java, 40 dead"
-    forward, backward = recogniser.explain(Analyser(), [a, b], [b, a])
+    forward, backward = (why.reasons() for why in recogniser.explain(Analyser(), [a, b], [b, a]))
     assert forward[:2] == [
         "number conflict: twelve vs 40",
         "aligned: sinks = capsizes, killing = dead",
@@ -117,7 +119,7 @@ def test_reasons_name_the_words_in_the_order_of_the_texts(recogniser):
 def test_any_pair_has_a_symmetric_score_and_a_reason(recogniser, a, b):
     assert 0 <= score(recogniser, a, b) == score(recogniser, b, a) <= 1
     assert np.isfinite(list(features(a, b).values())).all()
-    assert recogniser.explain(Analyser(), [a], [b])[0]
+    assert recogniser.explain(Analyser(), [a], [b])[0].reasons()
 
 
 def test_every_feature_is_documented():

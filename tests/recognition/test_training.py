@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from stream_pefhc.errors import InputError
-from stream_pefhc.recognition.features import FEATURES, TAMIL_PAPER
+from stream_pefhc.recognition.features.catalogue import FEATURES, TAMIL_PAPER
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.recognition.selection import select_features
 from stream_pefhc.recognition.training import Recipe, choose_threshold, train

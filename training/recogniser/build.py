@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import average_precision_score
 
-from stream_pefhc.recognition.features import BLOCKS
+from stream_pefhc.recognition.findings import BLOCKS, bits_of
+from stream_pefhc.recognition.measuring import measure
 from stream_pefhc.recognition.model import SHIPPED
-from stream_pefhc.recognition.recogniser import block_bits, measure_texts
+from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.recognition.training import Recipe, fit
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
@@ -37,7 +38,7 @@ def training_pairs(data: Path) -> list[Pair]:
 
 
 def weigh(sources: Sequence[str], findings: Array) -> Array:
-    blocked = (findings & block_bits(BLOCKS) != 0).tolist()
+    blocked = (findings & bits_of(BLOCKS) != 0).tolist()
     return np.array(
         [
             REAL.get(source)
@@ -55,7 +56,7 @@ def main() -> None:
     pairs = training_pairs(arguments.data)
     labels, texts_a, texts_b, sources, groups = zip(*pairs, strict=True)
     y, source = np.array(labels, bool), np.array(sources)
-    measures = measure_texts(Analyser(), texts_a, texts_b)
+    measures = measure(Pairs.of(Analyser(), texts_a, texts_b))
     fitted = fit(measures, y, RECIPE, weigh(sources, measures.findings), np.array(groups))
     fitted.model.save(arguments.output)
     print("| source | pairs | paraphrases | precision | recall | average precision |")

@@ -9,7 +9,7 @@ from stream_pefhc.engine.decisions.chains import Chains
 from stream_pefhc.engine.decisions.templates import accepted
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.window.columns import UNDECIDED, matchable
-from stream_pefhc.recognition.recogniser import Recogniser
+from stream_pefhc.recognition.scoring import Pairs, Scorer
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import ALONE, Commit, Decision, Match, Store
 from stream_pefhc.text.sentences import Array
@@ -20,10 +20,8 @@ Matches = dict[int, list[Match]]
 class Judge:
     """Works in entry numbers, which are the same for every engine on a store."""
 
-    def __init__(
-        self, settings: Settings, store: Store, replica: Replica, recogniser: Recogniser
-    ) -> None:
-        self._settings, self._store, self._recogniser = settings, store, recogniser
+    def __init__(self, settings: Settings, store: Store, replica: Replica, scorer: Scorer) -> None:
+        self._settings, self._store, self._scorer = settings, store, scorer
         self._replica, self._window = replica, replica.window
         self._method = replica.method
 
@@ -57,12 +55,11 @@ class Judge:
     def accept(self, candidates: Array) -> Matches:
         """The candidates that are paraphrases, the best first."""
         later, earlier = candidates[:, 0].copy(), candidates[:, 1].copy()
-        sentences, recogniser = self._window.sentences, self._recogniser
-        scores = recogniser.score(sentences, later, earlier, screen=True)
+        scores, findings = self._scorer.score(self._pairs(later, earlier), screen=True)
         if self._method.doubts_templates:
-            kept = accepted(recogniser, sentences, later, earlier, scores)
+            kept = accepted(self._scorer, later, scores, findings)
         else:
-            kept = np.flatnonzero(scores >= recogniser.threshold)
+            kept = np.flatnonzero(scores >= self._scorer.threshold)
         kept = kept[np.lexsort((earlier[kept], -scores[kept], later[kept]))]
         base = self._window.base
         matches: Matches = {}
@@ -181,5 +178,8 @@ class Judge:
 
     def _agree(self, number: int, representative: int) -> bool:
         slots = np.array([number, representative]) - self._window.base
-        score = self._recogniser.score(self._window.sentences, slots[:1], slots[1:], screen=True)
-        return bool(score[0] >= self._recogniser.threshold)
+        scores = self._scorer.score(self._pairs(slots[:1], slots[1:]), screen=True)
+        return bool(scores.paraphrase[0] >= self._scorer.threshold)
+
+    def _pairs(self, later: Array, earlier: Array) -> Pairs:
+        return Pairs(self._window.texts, self._window.sentences, later, earlier)

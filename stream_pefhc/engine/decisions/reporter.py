@@ -7,7 +7,7 @@ from stream_pefhc.engine.decisions.groups import describe_groups
 from stream_pefhc.engine.events import Group, Pair, Route, Verdict
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.window.columns import FOREVER
-from stream_pefhc.recognition.recogniser import Recogniser
+from stream_pefhc.recognition.scoring import Scorer
 from stream_pefhc.records.items import Record
 from stream_pefhc.store.base import Decision, Link, Outbox, Store
 from stream_pefhc.text.analysis import Analyser
@@ -30,11 +30,11 @@ class Reporter:
         store: Store,
         replica: Replica,
         analyser: Analyser,
-        recogniser: Recogniser,
+        scorer: Scorer,
         reasons: bool,
     ) -> None:
         self._store, self._replica, self._gives_reasons = store, replica, reasons
-        self._analyser, self._recogniser = analyser, recogniser
+        self._analyser, self._scorer = analyser, scorer
 
     def pairs(self, judged: Sequence[tuple[Record, Decision]]) -> list[Pair]:
         """A match whose text has been deleted since is left out."""
@@ -61,9 +61,9 @@ class Reporter:
     def explain(self, pairs: Sequence[Pair]) -> None:
         if pairs:
             texts = [pair["text"] for pair in pairs], [pair["match_text"] for pair in pairs]
-            explained = self._recogniser.explain(self._analyser, *texts)
-            for pair, reasons in zip(pairs, explained, strict=True):
-                pair["reasons"] = reasons
+            explained = self._scorer.explain(self._analyser, *texts)
+            for pair, explanation in zip(pairs, explained, strict=True):
+                pair["reasons"] = explanation.reasons()
 
     def late_pairs(self, links: Sequence[Link]) -> list[Pair]:
         window = self._replica.window

@@ -6,29 +6,21 @@ that share its wording and name someone else can, so among those a match needs a
 
 import numpy as np
 
-from stream_pefhc.recognition.pair_kernels import UNLIKE
-from stream_pefhc.recognition.recogniser import Recogniser, block_bits, measure
-from stream_pefhc.text.sentences import Array, Sentences
+from stream_pefhc.recognition.findings import bits_of
+from stream_pefhc.recognition.scoring import Scorer
+from stream_pefhc.text.sentences import Array
 
-_FILLINGS = ("name", "exchange")
+_FILLINGS = bits_of(("name", "exchange"))
 _DOUBT_LEFT = np.array([1, 2 / 3, 1 / 2])
 """By the number of such neighbours: how much of the range above the threshold still passes."""
 
 
-def accepted(
-    recogniser: Recogniser, sentences: Sentences, later: Array, earlier: Array, scores: Array
-) -> Array:
+def accepted(scorer: Scorer, later: Array, scores: Array, findings: Array) -> Array:
     """The positions of the candidates that are matches."""
-    bars = 1 - (1 - recogniser.threshold) * _DOUBT_LEFT
-    passed = scores >= recogniser.threshold
+    bars = 1 - (1 - scorer.threshold) * _DOUBT_LEFT
+    passed = scores >= scorer.threshold
     doubtful = np.flatnonzero(passed & (scores < bars[-1]))
-    fillings = block_bits([name for name in _FILLINGS if name in recogniser.model.blocks])
-    if fillings and len(doubtful):
-        others = np.flatnonzero(np.isin(later, later[doubtful]) & ~passed)
-        findings = measure(sentences, later[others], earlier[others], fillings | UNLIKE).findings
-        rivalled = np.sort(later[others[findings & fillings != 0]])
-        first, stop = (
-            np.searchsorted(rivalled, later[doubtful], side) for side in ("left", "right")
-        )
-        passed[doubtful] = scores[doubtful] >= bars[np.minimum(stop - first, len(bars) - 1)]
+    rivalled = np.sort(later[~passed & (findings & _FILLINGS & scorer.blocks != 0)])
+    first, stop = (np.searchsorted(rivalled, later[doubtful], side) for side in ("left", "right"))
+    passed[doubtful] = scores[doubtful] >= bars[np.minimum(stop - first, len(bars) - 1)]
     return np.flatnonzero(passed)

@@ -4,18 +4,32 @@ import numpy as np
 
 from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side
+from stream_pefhc.recognition.features.tally import Row
 from stream_pefhc.text.kinds import CUT, GLYPH, LETTERS, MAX_TOKENS
 from stream_pefhc.text.sentences import Array
 from stream_pefhc.text.token_kernels import is_content, is_number, letter
 
+OF_PAIR = {
+    "jaccard": "shared words over all words (Tamil paper, Eq. 1)",
+    "dice": "twice the shared words over the two sentences' words (Eq. 2)",
+    "word_distance": "Euclidean distance of the word counts (Eq. 5)",
+    "cosine": "cosine of the word counts (Eq. 8)",
+    "word_order": "Jaccard of the ordered pairs of words (Eq. 11)",
+    "bigrams": "Dice of word bigrams",
+    "trigrams": "Dice of word trigrams",
+    "edit_distance": "word edits over the greater length",
+    "subsequence": "the longest common subsequence over the lesser length",
+    "longest_run": "the longest common run of words over the lesser length",
+    "foreign": "the texts are not in English",
+    "cut": "a text breaks off with an ellipsis",
+}
+OF_SIDE = {
+    "letter_trigrams": "share of a sentence's letter trigrams that the other has",
+    "length": "logarithm of the number of words",
+}
+
 GRAM_WORDS = 32
 TABLE_SHAPE = (7, 2 * MAX_TOKENS)
-
-
-@inner
-def put_both(out: Array, at: int, x: float, y: float) -> int:
-    out[at], out[at + 1] = min(x, y), max(x, y)
-    return at + 2
 
 
 @inner
@@ -36,7 +50,7 @@ def _tally(side: Side, words: Array, known: int, counts: Array, first: Array, la
 
 
 @inner
-def _word_sets(a: Side, b: Side, table: Array, out: Array) -> None:
+def _word_sets(a: Side, b: Side, table: Array, out: Row) -> None:
     """The Tamil paper's five measures."""
     for at in range(len(a.tokens) + len(b.tokens)):
         table[1, at] = table[4, at] = 0
@@ -52,15 +66,15 @@ def _word_sets(a: Side, b: Side, table: Array, out: Array) -> None:
             there = (y > 0) & (table[4, v] > 0) & (table[5, u] < table[6, v])
             ordered_both += here & there
             ordered_either += here | there
-    out[0] = both / either
-    out[1] = 2 * both / (either + both)
-    out[2] = np.sqrt(square_a + square_b - 2 * dot)
-    out[3] = dot / np.sqrt(square_a * square_b)
-    out[4] = ordered_both / max(ordered_either, 1)
+    out.jaccard = both / either
+    out.dice = 2 * both / (either + both)
+    out.word_distance = np.sqrt(square_a + square_b - 2 * dot)
+    out.cosine = dot / np.sqrt(square_a * square_b)
+    out.word_order = ordered_both / max(ordered_either, 1)
 
 
 @inner
-def _sequences(a: Side, b: Side, table: Array, out: Array) -> None:
+def _sequences(a: Side, b: Side, table: Array, out: Row) -> None:
     n, m = len(a.tokens), len(b.tokens)
     edits, common, runs = table[0], table[1], table[2]
     for j in range(m + 1):
@@ -76,11 +90,11 @@ def _sequences(a: Side, b: Side, table: Array, out: Array) -> None:
             run, runs[j] = runs[j], (run + 1) * same
             best = max(best, runs[j])
         bigrams, trigrams, longest = bigrams + (best > 1), trigrams + (best > 2), max(longest, best)
-    out[5] = min(1.0, 2 * bigrams / max(n + m - 2, 1))
-    out[6] = min(1.0, 2 * trigrams / max(n + m - 4, 1))
-    out[7] = edits[m] / max(n, m)
-    out[8] = common[m] / min(n, m)
-    out[9] = longest / min(n, m)
+    out.bigrams = min(1.0, 2 * bigrams / max(n + m - 2, 1))
+    out.trigrams = min(1.0, 2 * trigrams / max(n + m - 4, 1))
+    out.edit_distance = edits[m] / max(n, m)
+    out.subsequence = common[m] / min(n, m)
+    out.longest_run = longest / min(n, m)
 
 
 @inner
@@ -108,8 +122,7 @@ def _ones(bits: int) -> int:
 
 
 @inner
-def lexical(a: Side, b: Side, foreign: bool, table: Array, out: Array) -> int:
-    """Writes from the start of `out`, and gives the place after the last."""
+def of_both(a: Side, b: Side, table: Array, out: Row, out_a: Row, out_b: Row) -> None:
     _word_sets(a, b, table, out)
     _sequences(a, b, table, out)
     _letter_grams(a.tokens, table[0])
@@ -118,11 +131,10 @@ def lexical(a: Side, b: Side, foreign: bool, table: Array, out: Array) -> int:
     for at in range(GRAM_WORDS):
         x, y = table[0, at], table[1, at]
         in_a, in_b, both = in_a + _ones(x), in_b + _ones(y), both + _ones(x & y)
-    at = put_both(out, 10, both / max(in_a, 1), both / max(in_b, 1))
-    at = put_both(out, at, np.log(len(a.tokens)), np.log(len(b.tokens)))
+    out_a.letter_trigrams, out_b.letter_trigrams = both / max(in_a, 1), both / max(in_b, 1)
+    out_a.length, out_b.length = np.log(len(a.tokens)), np.log(len(b.tokens))
     marks = 0
     for tokens in (a.tokens, b.tokens):
         for place in range(len(tokens)):
             marks |= tokens[place].marks
-    out[at], out[at + 1] = foreign, marks & CUT != 0
-    return at + 2
+    out.cut = marks & CUT != 0
