@@ -23,6 +23,11 @@ from stream_pefhc.settings.option import duration, spell_duration
 from stream_pefhc.settings.services import KafkaSettings, WorkerSettings
 
 _PREFIX = "PEFHC_"
+_SERVICE_LINK = re.compile(
+    r"\w+_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)=.*"
+    r"|\w+_PORT=(tcp|udp|sctp)://.*"
+)
+"""Kubernetes sets such variables for each service, and a service may be named pefhc or pefhc-x."""
 _SWITCH = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("0", "false", "no", "off"), False
 )
@@ -120,6 +125,8 @@ def load_settings(flags: Mapping[str, str], environment: Mapping[str, str]) -> S
     by_variable = {spec.variable: spec for spec in specs().values()}
     given = {}
     for variable, text in environment.items():
+        if _SERVICE_LINK.fullmatch(f"{variable}={text}"):
+            continue
         if variable in by_variable:
             if text:
                 given[by_variable[variable].name] = text

@@ -65,7 +65,9 @@ class StoreSettings:
     """Redis"""
 
     redis_url: str = option(
-        "redis://127.0.0.1:6379/0", "the Redis server; rediss:// for TLS", secret=True
+        "redis://127.0.0.1:6379/0",
+        "the Redis server; rediss:// for TLS, redis+sentinel:// for Sentinel",
+        secret=True,
     )
     namespace: str = option(
         "pefhc", "the prefix of Redis keys and Kafka topics, and the consumer group's name"

@@ -23,6 +23,8 @@ from stream_pefhc.store.connection import Connection
 
 FORMAT = 2
 _STAMP = 8
+_REPLICATED = ("commit", "settle", "erase")
+"""Events rest on these writes, so none goes out before Redis's replicas hold them."""
 _ABANDONED = 1_000_000
 """A hold this many entries under the window is given up: its source is no longer read."""
 
@@ -228,6 +230,8 @@ class RedisStore:
         arguments = (operation.encode(), orjson.dumps(self._seen), orjson.dumps(argument), *values)
         with self._connection.explained():
             reply = self._script(keys=[self._meta], args=arguments)
+            if operation in _REPLICATED:
+                self._connection.await_replicas()
         self._seen["version"], self.head, self.floor, self.regroupings, result = reply
         return result
 

@@ -30,6 +30,17 @@ def test_an_unusable_value_is_named(name, text):
         load_settings({name: text}, {})
 
 
+@pytest.mark.parametrize("service", ["PEFHC", "PEFHC_WORKER", "PEFHC_HTTP"])
+def test_the_variables_that_kubernetes_sets_for_a_service_are_passed_over(service):
+    address = "tcp://10.0.0.11:6066"
+    links = {"SERVICE_HOST": "10.0.0.11", "SERVICE_PORT": "6066", "SERVICE_PORT_METRICS": "6066"}
+    links |= {"PORT": address, "PORT_6066_TCP": address, "PORT_6066_TCP_PROTO": "tcp"}
+    links |= {"PORT_6066_TCP_PORT": "6066", "PORT_6066_TCP_ADDR": "10.0.0.11"}
+    assert load_settings({}, {f"{service}_{k}": v for k, v in links.items()}) == Settings()
+    with pytest.raises(SettingsError, match="did you mean PEFHC_HTTP_PORT"):
+        load_settings({}, {"PEFHC_HTP_PORT": "6066"})
+
+
 def test_secrets_stay_out_of_the_printed_form():
     assert "hunter2" not in repr(Settings(redis_url="redis://:hunter2@127.0.0.1"))
 

@@ -200,7 +200,8 @@ class Relay:
     """A port that forwards to another, and whose connections can be dropped."""
 
     def __init__(self, port: int) -> None:
-        self._target = (HOST, port)
+        self.target = port
+        """Where new connections go, as with a host name that is pointed at another server."""
         self._listener = socket.create_server((HOST, 0))
         self.port = self._listener.getsockname()[1]
         self._sockets: set[socket.socket] = set()
@@ -212,7 +213,7 @@ class Relay:
             while True:
                 client, _ = self._listener.accept()
                 try:
-                    server = socket.create_connection(self._target)
+                    server = socket.create_connection((HOST, self.target))
                 except OSError:
                     client.close()
                     continue

@@ -135,10 +135,10 @@ class Redis(Server):
         self._program = _program("redis-server", "Redis 7 or later (Debian: redis-server)")
         super().__init__()
         self.config = {"bind": HOST, "port": self.port, "dir": self.folder, "appendonly": "yes"}
-        self.config["save"] = ""
+        self.config |= {"save": "", "repl-diskless-sync-delay": 0}
         address = f"{HOST}:{self.port}/0"
         if password:
-            self.config["requirepass"] = password
+            self.config["requirepass"] = self.config["masterauth"] = password
             address = f":{password}@{address}"
         self.url = f"redis://{address}"
         if tls:
@@ -151,6 +151,33 @@ class Redis(Server):
     def command(self) -> list[str]:
         pairs = ((f"--{name}", str(value)) for name, value in self.config.items())
         return [self._program, *(word for pair in pairs for word in pair)]
+
+
+class Sentinel(Server):
+    """One Sentinel that watches `master` under the name `main`, and needs no second opinion."""
+
+    ready_line = b"+monitor master"
+
+    def __init__(self, master: Redis, password: str | None = None) -> None:
+        self._program = _program("redis-server", "Redis 7 or later (Debian: redis-server)")
+        super().__init__()
+        self._file = self.folder / "sentinel.conf"
+        lines = [f"bind {HOST}", f"port {self.port}", f"dir {self.folder}"]
+        lines += [f"sentinel monitor main {HOST} {master.port} 1"]
+        lines += ["sentinel down-after-milliseconds main 2000"]
+        lines += ["sentinel failover-timeout main 10000"]
+        account = query = ""
+        if secret := master.config.get("requirepass"):
+            lines.append(f"sentinel auth-pass main {secret}")
+            account = f":{secret}@"
+        if password:
+            lines.append(f"requirepass {password}")
+            query = f"?sentinel_password={password}"
+        self._file.write_text("\n".join(lines))
+        self.url = f"redis+sentinel://{account}{HOST}:{self.port}/main/0{query}"
+
+    def command(self) -> list[str]:
+        return [self._program, str(self._file), "--sentinel"]
 
 
 def kafka_jars() -> Path:
