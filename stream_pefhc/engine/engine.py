@@ -301,6 +301,7 @@ class Engine:
             elif number in edits:
                 events.again[len(events.verdicts)] = "edited"
             events.verdicts.append(verdict(record, decision))
+            events.records.append(record)
             if decision.matches:
                 matched.append((record, decision))
             if not origins:
@@ -329,9 +330,8 @@ def _entries(
         if isinstance(item, Record):
             records[len(entries)] = item
             marks = (0 if item.own_id else UNNAMED) | (0 if item.document is None else PART)
-            entries.append(
-                Entry(SENTENCE, item.id, marks, item.text, item.time, source, offset, received, now)
-            )
+            logged = SENTENCE, item.id, marks, item.text, item.time, source, offset, received, now
+            entries.append(Entry(*logged, item.source, item.link))
         elif isinstance(item, Deletion):
             entries.append(Entry(DELETION, item.id, source=source, offset=offset, appended=now))
             events.deleted += 1

@@ -73,6 +73,8 @@ class Events:
 
     verdicts: list[Verdict] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list, compare=False)
+    """The record of each verdict."""
     unique: list[Record] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)

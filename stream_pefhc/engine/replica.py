@@ -16,7 +16,7 @@ from stream_pefhc.engine.window.columns import FACTS, FOREVER, UNDECIDED
 from stream_pefhc.engine.window.handover import pack, unpack
 from stream_pefhc.engine.window.identities import Identities, Repeat
 from stream_pefhc.settings import Settings
-from stream_pefhc.store.base import ERASED, EXPECTED, SENTENCE, Entry, Store
+from stream_pefhc.store.base import ERASED, EXPECTED, NO_SOURCE, SENTENCE, Entry, Store
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.lexicon import load_lexicon
 from stream_pefhc.text.sentences import VERB, Array, Sentences
@@ -97,9 +97,11 @@ class Replica:
         kind = np.array(columns.kind)
         facts = _facts(kind == SENTENCE, columns.time, columns.received)
         facts["source"], facts["offset"] = columns.source, columns.offset
-        window.extend(columns.id, columns.text, facts)
+        facts["marks"] = columns.marks
+        window.extend(entries, facts)
         roles = np.where(kind == SENTENCE, SENDS, np.where(kind == EXPECTED, ANNOUNCES, SILENT))
-        self.clock.advance(window.facts, start, roles, np.array(columns.appended, np.float64))
+        appended = np.array(columns.appended, np.float64)
+        self.clock.advance(window.facts, start, columns.source, roles, appended)
         repeats = self._identities.resolve(first, entries)
         window.set_words(start, analysed)
         for number in repeats:
@@ -116,9 +118,10 @@ class Replica:
         window, start = self.window, len(self.window)
         slots = np.arange(start, start + len(texts))
         facts = _facts(np.ones(len(texts), bool), times, [now] * len(texts))
+        facts["source"] = NO_SOURCE
         facts["reach"] = np.minimum(start - self.clock.floor, self._size) + slots - start
         try:
-            window.extend([""] * len(texts), texts, facts)
+            window.extend([Entry(SENTENCE, "", text=text) for text in texts], facts)
             window.set_words(start, self._analyser.analyse(texts))
             yield slots
         finally:

@@ -31,9 +31,31 @@ class Entry(NamedTuple):
     received: float = 0
     """When the source received it."""
     appended: float = 0
+    # The fields from here on are the entry's details. Each is None by default.
+    publisher: str | None = None
+    link: str | None = None
+    place: str | None = None
+    """Its file and line, by which a rerun of that file is known."""
+    key: str | None = None
+    """Its message's key, where that is not its id."""
+    fields: dict[str, Any] | None = None
+    scope: str | None = None
+    repost_of: str | None = None
+    revises: int | None = None
+    """The number of the earlier entry that it replaces or takes back."""
+    correction: str | None = None
+    """An operator's verdict: the id of the record that it repeats, or "" for new."""
 
     def packed(self) -> bytes:
-        return orjson.dumps(tuple(self))
+        return pack_row(tuple(self))
+
+
+DETAILS = Entry._fields.index("publisher")
+
+
+def pack_row(values: tuple[Any, ...]) -> bytes:
+    """A JSON array without its trailing nulls. No other JSON value ends in one of those letters."""
+    return orjson.dumps(values)[:-1].rstrip(b"nul,") + b"]"
 
 
 Match = tuple[int, float, str]

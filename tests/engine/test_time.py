@@ -105,3 +105,41 @@ def test_later_tellings_do_not_crowd_out_a_lagging_record(make_engine, text):
     engine.process(fast, [Origin(0, offset, START) for offset in range(len(fast))])
     events = engine.process([Record("b", text, START)], [Origin(1, 0, START)])
     assert events.verdicts[0]["duplicate_of"] == "a"
+
+
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize(("held", "ahead"), [(20, 3), (20, 5), (500, 40)])
+def test_a_few_times_far_ahead_do_not_expire_the_window(make_engine, live, held, ahead):
+    engine, now = make_engine(), time.time() if live else START
+    engine.process([Record("a", STORY, now - 9 * HOUR), *filler(held, now - 8 * HOUR)])
+    engine.process([*filler(ahead, now + 47 * HOUR, name="w"), *filler(70, now - HOUR, name="g")])
+    assert status(engine, REWORDED, now) == "duplicate"
+
+
+def test_no_number_of_future_times_moves_the_clock_past_the_present(make_engine):
+    engine, now = make_engine(), time.time()
+    engine.process([Record("a", STORY, now - 9 * HOUR), *filler(20, now - 8 * HOUR)])
+    engine.process(filler(600, now + 47 * HOUR, name="w"))
+    assert status(engine, REWORDED, now) == "duplicate"
+
+
+@pytest.mark.parametrize("before", [0, 30])
+@pytest.mark.parametrize("count", [3, 30])
+def test_times_of_today_do_not_stop_expiry_in_a_backfill(make_engine, before, count):
+    engine, old = make_engine(), filler(500, step=HOUR)
+    engine.process([*old[:before], *filler(count, time.time() - 60, name="t"), *old[before:]])
+    assert engine.figures()["window_size"] < 60
+
+
+def test_sources_may_have_any_number(make_engine):
+    engine, source = make_engine(), 2**51 + 7
+    engine.process([Record("a", STORY)], [Origin(source, 0, START)])
+    assert engine.process([Record("b", STORY)], [Origin(3, 0, START)]).unique == []
+
+
+def test_a_guest_does_not_hide_a_story_from_the_stream(make_engine):
+    engine = make_engine()
+    engine.process([Record("guest", STORY)])
+    live = [Record("a", REWORDED), Record("b", STORY)]
+    events = engine.process(live, [Origin(0, n, time.time()) for n in range(2)])
+    assert (events.unique, [pair["match_id"] for pair in events.pairs]) == (live[:1], ["a"])

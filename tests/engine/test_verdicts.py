@@ -120,7 +120,7 @@ def test_a_replay_gives_the_same_events_even_after_its_window(make_engine):
     engine.process(filler(100, step=HOUR), origins[2:])
     engine.upkeep()
     engine.confirm()
-    assert engine.figures()["window_size"] < 10
+    assert engine.figures()["window_size"] < 20
     assert engine.process(records, origins[:2]) == first
 
 

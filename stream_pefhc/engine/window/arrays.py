@@ -5,9 +5,13 @@ from array import array
 from collections.abc import Sequence
 
 import numpy as np
+import orjson
 
-from stream_pefhc.engine.window.columns import FACTS
+from stream_pefhc.engine.window.columns import FACTS, FOREVER
+from stream_pefhc.store.base import DETAILS, SENTENCE, Entry, pack_row
 from stream_pefhc.text.sentences import TOKEN, Array, Sentences
+
+_NO_DETAILS = Entry(SENTENCE, "")[DETAILS:]
 
 
 def reserve(array: Array, size: int) -> None:
@@ -56,6 +60,7 @@ class Window:
         self.base = base
         self.ids: list[str] = []
         self.texts = Texts()
+        self._details = Texts()
         self.facts = np.zeros(1, FACTS)
         self.sentences = Sentences(
             np.zeros(1, TOKEN), np.zeros(1, np.int64), np.zeros(1, np.uint64)
@@ -68,12 +73,27 @@ class Window:
     def stop(self) -> int:
         return self.base + len(self.ids)
 
-    def extend(self, ids: Sequence[str], texts: Sequence[str | None], facts: Array) -> None:
+    def extend(self, entries: Sequence[Entry], facts: Array) -> None:
         start = len(self.ids)
-        reserve(self.facts, start + len(ids))
-        self.facts[start : start + len(ids)] = facts
-        self.ids += ids
-        self.texts.extend(texts)
+        reserve(self.facts, start + len(entries))
+        self.facts[start : start + len(entries)] = facts
+        self.ids += [entry.id for entry in entries]
+        self.texts.extend([entry.text for entry in entries])
+        details = (entry[DETAILS:] for entry in entries)
+        self._details.extend([None if d == _NO_DETAILS else pack_row(d).decode() for d in details])
+
+    def entry(self, slot: int) -> Entry:
+        """The sentence as it was logged, but for when it was appended."""
+        fact = self.facts[slot]
+        marks, source, offset = int(fact["marks"]), int(fact["source"]), int(fact["offset"])
+        own, received = (float(fact["time"]), 0.0) if fact["timed"] else (None, float(fact["time"]))
+        details = orjson.loads(self._details[slot] or "[]")
+        id, text = self.ids[slot], self.texts[slot]
+        return Entry(SENTENCE, id, marks, text, own, source, offset, received, 0, *details)
+
+    def stands(self, number: int) -> bool:
+        """Whether this entry is held, and is a sentence that nothing has replaced or deleted."""
+        return number >= self.base and bool(self.facts["life"][number - self.base] == FOREVER)
 
     def set_words(self, start: int, analysed: Sentences) -> None:
         """Give the entries from slot `start` on their analysis."""
@@ -93,12 +113,14 @@ class Window:
     def blank(self, slot: int) -> None:
         """Remove the text, and the letters of it that its tokens hold."""
         self.texts.blank(slot)
+        self._details.blank(slot)
         self.facts["life"][slot] = 0
         self.tokens(slot).view(np.uint8)[:] = 0
 
     def truncate(self, size: int) -> None:
         del self.ids[size:]
         self.texts.truncate(size)
+        self._details.truncate(size)
 
     def drop(self, count: int) -> None:
         tokens, starts, keys = self.sentences
@@ -111,4 +133,5 @@ class Window:
         _shift(self.facts, count, size)
         del self.ids[:count]
         self.texts.drop(count)
+        self._details.drop(count)
         self.base += count

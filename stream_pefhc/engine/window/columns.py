@@ -14,12 +14,13 @@ FACTS = np.dtype(
     [
         ("time", np.float64),  # its own if `timed`, else when it was received
         ("stamp", np.float64),  # the stream's clock when it arrived
+        ("source", np.int64),
         ("offset", np.int64),
         ("life", np.int64),  # how many later entries may match it; an edit or delete ends it
         ("reach", np.int32),  # how many earlier entries were in the window when it arrived
         ("group", np.int32),  # the distance back to its representative, or UNDECIDED
         ("indexed", np.int32),  # the distance back to the copy that is indexed in its place
-        ("source", np.int16),
+        ("marks", np.int8),
         ("timed", np.bool_),
         ("repeated", np.bool_),  # it is indexed in place of a later copy of its text
     ],
@@ -37,5 +38,7 @@ def near(facts: Array, later: int, earlier: int, span: float) -> bool:
 
 @inner
 def matchable(facts: Array, later: int, earlier: int, span: float) -> bool:
+    """A record from Kafka never matches a guest's, since Kafka's readers were not shown that."""
     alive: bool = later - earlier <= facts[earlier]["life"]
-    return alive and near(facts, later, earlier, span)
+    shown: bool = facts[earlier]["source"] >= 0 or facts[later]["source"] < 0
+    return alive and shown and near(facts, later, earlier, span)
