@@ -2,7 +2,6 @@
 
 import argparse
 import atexit
-import re
 import sys
 import time
 from collections import Counter
@@ -20,6 +19,7 @@ from stream_pefhc.output.files import OutputFile
 from stream_pefhc.records.encoding import as_it_came
 from stream_pefhc.records.files import read_files
 from stream_pefhc.records.items import Item, Record
+from stream_pefhc.records.notes import Notes
 from stream_pefhc.records.streams import name_of
 from stream_pefhc.records.times import format_time
 from stream_pefhc.settings import Settings
@@ -34,7 +34,6 @@ from stream_pefhc.settings.inputs import InputSettings
 SECTIONS = (InputSettings, RecogniserSettings, EngineSettings, ClusterSettings, StoreSettings)
 
 _UPDATE_SECONDS = 1.0
-_WITHIN_FILE = re.compile(r"(:[\d.]+)?(\[\d+\])*$")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -59,6 +58,7 @@ class _Output:
     def __init__(self, emit: str, quiet: bool) -> None:
         self._emit = emit
         self.counts = Counter[str]()
+        self.notes = Notes(say=lambda line: tqdm.write(f"pefhc: {line}", file=sys.stderr))
         self.progress = tqdm(unit=" records", delay=1, leave=False, disable=quiet or None)
 
     def write(self, events: Events) -> None:
@@ -87,6 +87,7 @@ class _Output:
         others = ("replayed", "edited", "rejected", "skipped", "deleted")
         parts += [f"{counts[k]:,} {k}" for k in others if counts[k]]
         text = f"{total:,} record{'s' * (total != 1)} in {seconds:.1f} s: {', '.join(parts)}"
+        text = "\n".join([text, *self.notes.summary()])
         if counts["edited"]:
             text += (
                 "\nAn id that comes with another text is an edit, and its old text is no longer "
@@ -95,7 +96,7 @@ class _Output:
         if late:
             text += (
                 f"\n{late:,} came after their own time had left the window, so their matches may "
-                "have been missed: sort the input by time, or widen --window"
+                "have been missed: name files, which are sorted by time, or widen --window"
             )
         return text
 
@@ -109,10 +110,10 @@ class _Owners:
         self._older: dict[str, str] = {}
 
     def disown_strangers(self, batch: list[Item]) -> None:
-        """Keep records from being taken for edits of another file's. A batch is from one file."""
+        """Keep records from being taken for edits of another file's."""
         records = [item for item in batch if isinstance(item, Record) and item.own_id]
-        file = _WITHIN_FILE.sub("", records[0].place) if records else ""
         for record in records:
+            file = record.place.rpartition(":")[0] or record.place.rpartition("[")[0]
             owner = self._recent.setdefault(record.id, self._older.get(record.id, file))
             record.own_id = owner == file
         if len(self._recent) > self._size:
@@ -148,11 +149,13 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     delivery = Delivery(engine, write)
     live = "-" in arguments.files and sys.stdin is not None and not sys.stdin.seekable()
     run_name = format_time(time.time())
-    several = len(arguments.files) > 1 or arguments.files[0].lower().endswith(".zip")
+    several = len(arguments.files) > 1 or arguments.files[0].lower().endswith(
+        (".zip", ".xlsx", ".xls", ".ods")
+    )
     owners = _Owners(settings.window_size) if several else None
     updated, unreadable = began, None
     try:
-        for batch in read_files(arguments.files, settings):
+        for batch in read_files(arguments.files, settings, output.notes):
             if owners:
                 owners.disown_strangers(batch)
             if shared:

@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from stream_pefhc.errors import SettingsError
 from stream_pefhc.extras import needs
+from stream_pefhc.output.files import OutputFile
 from stream_pefhc.settings import Settings
 from stream_pefhc.settings.inputs import EncodingSettings
 
@@ -60,11 +60,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     from stream_pefhc.recognition.findings import BLOCKS
     from stream_pefhc.recognition.training import Recipe, train
 
-    output: Path = arguments.output
-    if output.is_dir() or not output.parent.is_dir():
-        raise SettingsError(f"--output {output}: name a file in a folder that exists")
-    if output.exists() and any(Path(f).exists() and output.samefile(f) for f in arguments.files):
-        raise SettingsError(f"--output {output} is one of the inputs; name another file")
+    output = OutputFile(arguments.output, "--output", "model", arguments.files)
     recipe = Recipe(
         classifier=arguments.classifier,
         features=chosen_features(arguments.features) if arguments.features else FEATURES,
@@ -80,9 +76,10 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     print(f"fitting on {len(pairs.labels):,} pairs", file=sys.stderr)
     fitted = train(pairs.texts_a, pairs.texts_b, pairs.labels, recipe)
     model = fitted.model
-    model.save(output)
+    with output.replacing() as draft:
+        model.save(draft)
     print(
-        f"wrote {output}: {model.classifier} on {len(model.features)} features; "
+        f"wrote {output.path}: {model.classifier} on {len(model.features)} features; "
         f"blocked by {', '.join(model.blocks) or 'nothing'}",
         "cross-validated" + " (with the features already chosen)" * recipe.genetic + ":",
         describe(score_pairs(pairs.labels, fitted.held_out, model.threshold)),

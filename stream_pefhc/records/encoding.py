@@ -6,17 +6,19 @@ import orjson
 
 from stream_pefhc.records.decoder import ENVELOPE, Decoder
 from stream_pefhc.records.items import Deletion, Record
+from stream_pefhc.records.json_text import dump_json
+from stream_pefhc.records.notes import Notes
 from stream_pefhc.settings.inputs import InputSettings
 
 _OBJECT = re.compile(rb'\s*\{\s*"')
-_DEFAULT = Decoder(InputSettings())
+_DEFAULT = Decoder(InputSettings(), Notes(say=lambda _: None))
 
 
 def as_it_came(record: Record) -> bytes:
     """One JSON object on one line, without the line's end."""
     original = record.original
     if isinstance(original, dict):
-        return orjson.dumps(original)
+        return dump_json(original)
     if original and _OBJECT.match(original):
         # Valid JSON has line breaks only between its tokens.
         return b"".join(line.strip() for line in original.splitlines())
@@ -39,12 +41,17 @@ def to_message(item: Record | Deletion) -> tuple[bytes, bytes | None]:
     if isinstance(item, Deletion):
         return key, None
     value = as_it_came(item)
-    if item.own_id and item.document is None:
+    if item.own_id and item.document is None and item.scope is None and item.fields is None:
         match _DEFAULT.json(value, ""):
-            case [Record(item.id, item.text, item.time, source=item.source)]:
+            case [Record(item.id, item.text, item.time, source=item.source, link=item.link)]:
                 return key, value
     message = {"id": item.id, "text": item.text, "time": item.time}
-    marks = {"document": item.document, "unnamed": not item.own_id, "source": item.source}
+    marks: dict[str, object] = {
+        "document": item.document,
+        "unnamed": not item.own_id,
+        "source": item.source,
+    }
+    marks |= {"link": item.link, "scope": item.scope, "fields": item.fields}
     return key, orjson.dumps(
         message | {k: v for k, v in marks.items() if v} | {ENVELOPE: orjson.Fragment(value)}
     )

@@ -2,24 +2,31 @@
 
 import codecs
 import os
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 
 from stream_pefhc.errors import InputError
 from stream_pefhc.records import limits
-from stream_pefhc.records.decoder import LOOKS_LIKE_JSON, Decoder
+from stream_pefhc.records.decoder import Decoder
 from stream_pefhc.records.feeds import LOOKS_LIKE_XML
+from stream_pefhc.records.headers import is_table
 from stream_pefhc.records.items import Item, Notice, Rejection
 from stream_pefhc.records.json_files import (
     LOOKS_LIKE_EVENTS,
+    LOOKS_LIKE_SCRIPT,
     first_line,
     json_values,
     server_sent_events,
 )
-from stream_pefhc.records.streams import Stream, name_of, open_streams
-from stream_pefhc.records.tables import has_header, table_items
+from stream_pefhc.records.json_text import LOOKS_LIKE_JSON
+from stream_pefhc.records.notes import Notes
+from stream_pefhc.records.ordering import BATCH, Batches, in_time_order
+from stream_pefhc.records.streams import Binary, Stream, is_regular_file, name_of, open_streams
+from stream_pefhc.records.table_files import Reopen, binary_items, delimited_items
 from stream_pefhc.settings.inputs import InputSettings
 
-BATCH = 2_000
+FilePath = str | os.PathLike[str]
+
 _BATCH_BYTES = 2 * limits.MAX_MESSAGE
 _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), "table"),
@@ -29,27 +36,71 @@ _BY_SUFFIX = {
 
 
 def read_files(
-    paths: Iterable[str | os.PathLike[str]], settings: InputSettings
+    paths: Iterable[FilePath],
+    settings: InputSettings,
+    notes: Notes | None = None,
+    preview: Callable[[list[Item]], None] | None = None,
 ) -> Iterator[list[Item]]:
-    """Batches in order. A pipe's batch is whatever has arrived when it pauses.
+    """Batches in order of time. A pipe's batch is whatever has arrived when it pauses.
 
-    A file that cannot be read does not stop the others: InputError names all such files, after
-    the last batch.
+    `preview` sees each batch before it is given, and unless there is a pipe, sees all of them
+    before the first is given. A file that cannot be read does not stop the others: InputError
+    names all such files, after the last batch.
     """
-    decoder = Decoder(settings)
-    failures = []
-    for path in paths:
-        name = name_of(path)
-        try:
-            for stream in open_streams(path, settings.encoding):
-                try:
-                    yield from _batches(stream, _items(stream, decoder, settings))
-                except InputError as error:
-                    failures.append(f"{stream.name}: {error}")
-        except InputError as error:
-            failures.append(f"{name}: {error}")
-    if failures:
-        raise InputError("\n  and ".join(failures))
+    files = _Files(list(paths), settings, notes or Notes())
+    if files.rereadable and settings.order == "time":
+        yield from in_time_order(files.read, files.notes, preview)
+    else:
+        if preview and files.rereadable:
+            for _, batch in files.read():
+                preview(batch)
+        for _, batch in files.read():
+            if preview and not files.rereadable:
+                preview(batch)
+            yield batch
+    if files.failures:
+        raise InputError("\n  and ".join(files.failures))
+
+
+class _Files:
+    def __init__(self, paths: list[FilePath], settings: InputSettings, notes: Notes) -> None:
+        self._paths, self._settings, self.notes = paths, settings, notes
+        self.rereadable = all(map(is_regular_file, paths))
+        self._start = sys.stdin.buffer.tell() if self.rereadable and "-" in paths else None
+        self.failures: list[str] = []
+
+    def read(self) -> Batches:
+        """From the beginning, each time that it is called."""
+        self.failures.clear()
+        self.notes.faults.clear()
+        if self._start is not None:
+            sys.stdin.buffer.seek(self._start)
+        decoder = Decoder(self._settings, self.notes)
+        for path in self._paths:
+            try:
+                for stream in open_streams(path, self._settings.encoding):
+                    try:
+                        for batch in self._batches(path, stream, decoder):
+                            yield stream.name, batch
+                    except InputError as error:
+                        self.failures.append(f"{stream.name}: {error}")
+            except InputError as error:
+                self.failures.append(f"{name_of(path)}: {error}")
+
+    def _batches(
+        self, path: FilePath, stream: Stream | Binary, decoder: Decoder
+    ) -> Iterator[list[Item]]:
+        settings = self._settings
+        if isinstance(stream, Binary):
+            return filter(None, binary_items(stream, settings, self.notes))
+
+        def reopen() -> Iterator[Stream]:
+            if path != "-" and is_regular_file(path):
+                for twin in open_streams(path, settings.encoding):
+                    if isinstance(twin, Stream) and twin.name == stream.name:
+                        yield twin
+
+        return _batches(stream, _items(stream, reopen, decoder, settings, self.notes))
 
 
 def _batches(stream: Stream, pieces: Iterator[list[Item]]) -> Iterator[list[Item]]:
@@ -72,7 +123,9 @@ def _batches(stream: Stream, pieces: Iterator[list[Item]]) -> Iterator[list[Item
         raise failure
 
 
-def _items(stream: Stream, decoder: Decoder, settings: InputSettings) -> Iterator[list[Item]]:
+def _items(
+    stream: Stream, reopen: Reopen, decoder: Decoder, settings: InputSettings, notes: Notes
+) -> Iterator[list[Item]]:
     head = stream.head()
     if not head:
         return
@@ -84,17 +137,18 @@ def _items(stream: Stream, decoder: Decoder, settings: InputSettings) -> Iterato
                     items += decoder.json(raw, place) if raw else [Notice(place)]
                 yield items
         case "table":
-            yield from table_items(stream, settings)
+            yield from delimited_items(stream, reopen, settings, notes)
         case "feed":
             yield _feed(stream, decoder, settings.encoding)
         case _:
+            notes.chose({"text": "each line", "id": None, "time": None})
             yield from _lines(stream, decoder, may_be_json=settings.input_format == "auto")
 
 
 def _format(stream: Stream, head: list[str], settings: InputSettings) -> str:
     if settings.input_format != "auto":
         return settings.input_format
-    if LOOKS_LIKE_JSON.match(first_line(head)):
+    if LOOKS_LIKE_JSON.match(first_line(head)) or LOOKS_LIKE_SCRIPT.match(stream.text):
         return "json"
     # Mastodon greets with a smiley, which alone might be a text.
     while stream.text.rstrip() == ":)" and not stream.ended:
@@ -105,7 +159,7 @@ def _format(stream: Stream, head: list[str], settings: InputSettings) -> str:
         return "feed"
     if stream.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[stream.suffix]
-    return "table" if settings.text_field or has_header(head, settings) else "lines"
+    return "table" if settings.text_field or is_table(head, settings) else "lines"
 
 
 def _feed(stream: Stream, decoder: Decoder, encoding: str) -> list[Item]:
@@ -132,5 +186,5 @@ def _lines(stream: Stream, decoder: Decoder, may_be_json: bool) -> Iterator[list
             elif may_be_json and line.startswith('{"'):
                 items += decoder.json(line.encode(), place)
             else:
-                items += decoder.record(None, line, None, place, None)
+                items += decoder.text(line, place)
         yield items

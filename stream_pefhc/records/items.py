@@ -1,7 +1,10 @@
 """What a message or a row turns out to be."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+Headers = Sequence[tuple[str, bytes | None]]
 
 
 @dataclass(slots=True)
@@ -26,6 +29,8 @@ class Record:
     """It matches only records with the same scope. See `--scope-field`."""
     fields: dict[str, Any] | None = None
     """The user's fields that `--keep` names, as JSON values."""
+    headers: Headers = ()
+    """Those of its Kafka message, which go with it to the unique topic."""
 
 
 @dataclass(slots=True)
@@ -35,7 +40,7 @@ class Deletion:
     id: str
     place: str = ""
     scope: str | None = None
-    time: float | None = None
+    time: float | None = field(default=None, compare=False)
     """When it happened, where the message says so. It is used only to sort files."""
 
 

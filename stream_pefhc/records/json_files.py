@@ -16,7 +16,11 @@ _STRING = r'"(?:[^"\\\n]++|\\.?)*+["\n]'
 _TO_BRACKET = re.compile(rf'(?:[^"{{}}\[\]]++|{_STRING})*+[{{}}\[\]]')
 _SCALAR = re.compile(rf'{_STRING}|[^"][^\n,\]{{]*+(?=[\n,\]{{])')
 LOOKS_LIKE_EVENTS = re.compile(r"(?::\)\s+)?(?:event: ?[a-z_.]+\n|data: ?\{|:thump\n)")
-_START = re.compile(r"[^\s,\ufeff]")
+# X's archives are scripts that assign one array: `window.YTD.tweets.part0 = [`.
+LOOKS_LIKE_SCRIPT = re.compile(
+    r"(?:(?:var|let|const) [\w$]+|[\w$]+(?:\.[\w$]+)+)\s*=\s*(?=\[\s*(?:[{\]]|$)|\{\s*(?:\"|$))"
+)
+_START = re.compile(r"[^\s,;\ufeff]")
 
 
 def first_line(head: list[str]) -> str:
@@ -26,6 +30,8 @@ def first_line(head: list[str]) -> str:
 
 
 def json_values(stream: Stream) -> Iterator[Values]:
+    if assignment := LOOKS_LIKE_SCRIPT.match(stream.text):
+        stream.drop(assignment.end())
     line = first_line(stream.head())
     end = _end_of_value(line, 0) if line.startswith("{") else None
     spans_lines = end is None and line.endswith(("{", "[", ",", ":"))

@@ -11,6 +11,8 @@ MAX_ID = 2_048
 """Characters of an id, which is often a link."""
 MAX_SOURCE = 200
 """Characters of a publisher's name that are kept."""
+MAX_KEPT = 2**16
+"""Bytes of the fields that `--keep` names, which go into the state and into every event."""
 MAX_DEPTH = 100
 """Levels of nesting in JSON."""
 MAX_RECORDS = 50_000

@@ -1,57 +1,14 @@
 """Cuts CSV and TSV into rows, so that a stray quote cannot swallow the rows after it."""
 
 import csv
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from stream_pefhc.records import limits
+from stream_pefhc.records.grids import Rows
+from stream_pefhc.records.headers import Header
 from stream_pefhc.records.streams import Stream
 
-Rows = list[tuple[int, list[str] | str]]
-"""Each row's line, with as many cells as the header has, or with the cause of its refusal."""
-
-DELIMITERS = ",\t;|"
-
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_MESSAGE))
-
-
-@dataclass(frozen=True)
-class Header:
-    names: list[str]
-    delimiter: str
-    line: str
-
-    @property
-    def padded(self) -> bool:
-        return self.delimiter + " " in self.line or " " + self.delimiter in self.line
-
-
-def find_header(lines: Sequence[str], fits: Callable[[list[str]], bool]) -> Header | None:
-    """The line whose cells fit, below any title. A title may fit too, but has fewer cells."""
-    best, best_width, widest_above = None, 0, 0
-    for line in lines:
-        splits = {d: split_header(line, d) for d in DELIMITERS if len(line) < 100_000}
-        widths = {d: sum(map(bool, cells)) for d, cells in splits.items()}
-        for delimiter, cells in splits.items():
-            width = widths[delimiter]
-            # Below a header that was not understood, a cell that says "tweet" is only a cell.
-            is_data = line is not lines[0] and (2 < width <= widest_above or _has_values(cells))
-            if width > best_width and not is_data and fits(cells):
-                best, best_width = Header(cells, delimiter, line), width
-        if best_width > 1:
-            break
-        if not any(map(_has_values, splits.values())):
-            widest_above = max(widest_above, *widths.values(), 0)
-    return best
-
-
-def _has_values(cells: list[str]) -> bool:
-    return any(cell.isdigit() or cell.count(" ") > 8 for cell in cells[:2])
-
-
-def split_header(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
 
 
 class _Unfinished(Exception):
@@ -67,23 +24,26 @@ class RowReader:
         self._delimiter = header.delimiter
         self._width = len(header.names)
         self._padded = header.padded
-        self._maybe_unquoted = header.delimiter == "\t" and '"' not in header.line
+        self._maybe_unquoted = header.delimiter in ("\t" if header.given else "\t|") and not (
+            '"' in header.line if header.given else header.line.startswith('"')
+        )
         self._marks = '"\t,;'
         self._lines: list[str] = []
         self._start = 1
         self._no_spans_before = 0
 
     def __iter__(self) -> Iterator[Rows]:
-        below_header = False
+        given = self._header.given
+        below_header = not given
         header, delimiter, width = self._header.line, self._delimiter, self._width
         for start, arrived in self._stream.lines():
             self._start = start - len(self._lines)
             lines = self._lines = self._lines + arrived
-            rows: Rows = []
+            rows: list[tuple[int, list[str] | str]] = []
             index = 0
             while index < len(lines):
                 line, used = lines[index], 1
-                if line.lstrip("\ufeff \t") == header.lstrip("\ufeff \t"):
+                if given and line.lstrip("\ufeff \t") == header.lstrip("\ufeff \t"):
                     below_header = True  # and again where files were joined
                 elif below_header:
                     try:
@@ -109,9 +69,11 @@ class RowReader:
     def _fitted(self, cells: list[str]) -> list[str] | str:
         if self._width == 1:
             return [self._delimiter.join(cells)]
+        if self._header.open_ended and len(cells) > self._width:
+            cells[self._width - 1 :] = [self._delimiter.join(cells[self._width - 1 :])]
         if self._too_wide(cells):
             return (
-                f"it has {len(cells)} cells and the header has {self._width}; "
+                f"it has {len(cells)} cells and the table has {self._width}; "
                 f"put quotes around a cell that holds {self._delimiter!r}"
             )
         cells = cells[: self._width] + [""] * (self._width - len(cells))
@@ -123,7 +85,8 @@ class RowReader:
     def _quoted(self, index: int) -> tuple[list[str] | str, int]:
         """The cells of the row that starts at this line, and the number of its lines."""
         literal = self._lines[index].split(self._delimiter)
-        fits = len(literal) == self._width or self._width == 1
+        open_ended = self._width == 1 or self._header.open_ended
+        fits = len(literal) == self._width or (open_ended and len(literal) > self._width)
         reader = csv.reader(
             self._following(index, fits),
             delimiter=self._delimiter,

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from stream_pefhc.errors import InputError
-from stream_pefhc.records.limits import MAX_SOURCE, is_unicode, shown
+from stream_pefhc.records.limits import MAX_SOURCE, is_unicode
 
 Path = tuple[str, ...]
-Kind = Literal["post", "delete", "notice"]
+Kind = Literal["post", "delete", "edit", "notice"]
 
 _BREAK = re.compile(r"<(?:br|/p|/div|/li|/blockquote|/h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9]*(?:[\s/][^<>]*)?>")
@@ -40,41 +40,52 @@ def at(value: Any, path: Path) -> Any:
     return value
 
 
-def first(value: dict[str, Any], paths: tuple[Path, ...]) -> Any:
+def first(value: dict[str, Any], tried: tuple[Path, ...]) -> Any:
     """What lies at the first path that holds something."""
-    for path in paths:
+    for path in tried:
         found = value.get(path[0]) if len(path) == 1 else at(value, path)
         if found is not None and found != "":
             return found
     return None
 
 
-def _paths(spelling: str) -> tuple[Path, ...]:
+def paths(spelling: str) -> tuple[Path, ...]:
     return tuple(tuple(path.split(".")) for path in spelling.split())
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """The paths to try, in order. `inspect` tells a post from other things, and may give its id."""
+    """The paths to try, in order. `inspect` tells a post from other things, and may give its id.
+
+    For an edit that is announced apart from its post, it gives the ids of all the versions.
+    """
 
     id: tuple[Path, ...] = ()
     text: tuple[Path, ...] = ()
     time: tuple[Path, ...] = ()
     source: tuple[Path, ...] = ()
+    link: tuple[Path, ...] = ()
+    scope: tuple[Path, ...] = ()
+    headline: tuple[Path, ...] = ()
+    """Is taken in place of `text` if it reads like a headline."""
     unescape: Callable[[str], str] | None = None
     inspect: Callable[[dict[str, Any]], tuple[Kind, Any]] | None = None
     wordless_posts: bool = False
     """Whether a post may be only a picture, which is no error."""
     cuts_retweets: bool = False
     """Whether a retweet's whole text is with its original, elsewhere in the message."""
+    versions: tuple[Path, ...] = ()
+    """The ids of a post's versions, the oldest first, where each edit gets a new id."""
+    number: tuple[Path, ...] = ()
+    """Another id, by which a delete will name the post."""
 
 
 def _service(id: str, text: str, time: str, source: str, **traits: Any) -> Layout:
-    paths = _paths(id), _paths(text), _paths(time), _paths(source)
-    return Layout(*paths, wordless_posts=True, **traits)
+    roles = paths(id), paths(text), paths(time), paths(source), paths("url link")
+    return Layout(*roles, wordless_posts=True, **traits)
 
 
-_NAME_IN_OBJECT = _paths("name title screen_name username handle acct")
+_NAME_IN_OBJECT = paths("name title screen_name username handle acct")
 
 
 def publisher(value: Any) -> str | None:
@@ -96,18 +107,27 @@ def _bluesky(event: dict[str, Any]) -> tuple[Kind, Any]:
     return ("post" if commit.get("record") else "delete"), id
 
 
-def _x_delete(event: dict[str, Any]) -> tuple[Kind, Any]:
-    id = first(event, _paths("delete.status.id_str delete.status.id delete.tweet.id"))
+_X_REMOVED = paths("status.id_str status.id tweet.id")
+
+
+def _x_removal(event: dict[str, Any]) -> tuple[Kind, Any]:
+    """A post that X drops from public view goes as a deleted one does."""
+    body = event.get("delete") or event.get("drop")
+    id = first(body, _X_REMOVED) if type(body) is dict else None
     return ("notice" if id is None else "delete"), id
+
+
+def _x_edit(event: dict[str, Any]) -> tuple[Kind, Any]:
+    return "edit", at(event, ("tweet_edit", "edit_tweet_ids"))
+
+
+def _x_batch_result(result: dict[str, Any]) -> tuple[Kind, Any]:
+    gone = result["action"] == "delete" and result["reason"] not in ("scrub_geo", "edited")
+    return ("delete" if gone else "notice"), result["id"]
 
 
 def _news_api(article: dict[str, Any]) -> tuple[Kind, Any]:
     return ("notice" if article.get("title") == "[Removed]" else "post"), None
-
-
-def _failure(answer: dict[str, Any]) -> tuple[Kind, Any]:
-    said = first(answer, _paths("message detail errors.0.message errors.0.detail error"))
-    raise InputError(f"the service answered with an error: {shown(said)}")
 
 
 _X_1 = _service(
@@ -117,6 +137,10 @@ _X_1 = _service(
     "created_at timestamp_ms",
     "retweeted_status.user.screen_name user.screen_name",  # X's `source` is the author's app
     unescape=_from_x,
+    versions=paths(
+        "edit_history.edit_tweet_ids edit_info.edit.editControlInitial.editTweetIds "
+        "edit_info.initial.editTweetIds"
+    ),
 )
 X_2 = _service(
     "id",
@@ -125,6 +149,7 @@ X_2 = _service(
     "author.username author_id",
     unescape=_from_x,
     cuts_retweets=True,
+    versions=paths("edit_history_tweet_ids edit_history_post_ids"),
 )
 # A post's own createdAt is set by its client, and can be years off.
 _BLUESKY = _service("", "commit.record.text record.text", "time_us time", "did", inspect=_bluesky)
@@ -135,12 +160,13 @@ _MASTODON = _service(
     "created_at",
     "reblog.account.acct account.acct",
     unescape=from_html,
+    number=paths("id"),
 )
 _NEWS_API = _service("id url", "title", "publishedAt", "source", inspect=_news_api)
 _GDELT = _service("id url", "title", "seendate", "domain")
 FEED_ENTRY = _service("id", "title", "time", "source feed_title")
 _NOTICE = Layout(inspect=lambda _: ("notice", None))
-_FAILURE = Layout(inspect=_failure)
+_X_EVENT_TIME = paths("delete.event_at drop.event_at tweet_edit.event_at")
 
 # An object is from the first layout whose fields it has. One with a field named `text` is taken
 # for the user's own unless it is from X or Mastodon.
@@ -150,12 +176,14 @@ WITH_TEXT: tuple[tuple[set[str], Layout], ...] = (
     ({"retweeted_status"}, _X_1),
     ({"extended_tweet"}, _X_1),
     ({"edit_history_tweet_ids", "text"}, X_2),
+    ({"edit_history_post_ids", "text"}, X_2),
     ({"referenced_tweets", "text"}, X_2),
     ({"author_id", "created_at", "text"}, X_2),
     ({"note_tweet"}, X_2),
     ({"uri", "content", "account"}, _MASTODON),
 )
 WITHOUT_TEXT: tuple[tuple[set[str], Layout], ...] = (
+    ({"id", "action", "reason", "created_at"}, Layout(inspect=_x_batch_result)),
     ({"did", "commit"}, _BLUESKY),
     ({"did", "collection"}, _BLUESKY),
     ({"did", "time_us"}, _NOTICE),
@@ -168,22 +196,33 @@ WITHOUT_TEXT: tuple[tuple[set[str], Layout], ...] = (
     ({"url", "title", "publishedAt"}, _NEWS_API),
     ({"url", "title", "seendate"}, _GDELT),
 )
-# These are told by having no other fields, since a page of results has a `limit` too.
-EXACTLY: dict[frozenset[str], Layout] = {
-    frozenset(fields.split()): layout
-    for layout, shapes in (
-        (Layout(inspect=_x_delete), "delete"),
-        (_NOTICE, "limit, scrub_geo, status_withheld, user_withheld, disconnect, warning"),
-        (_NOTICE, "friends, friends_str, withheld, user_protect, user_delete, user_suspend, meta"),
-        (_FAILURE, "errors, error, status code message, $type error message"),
-        (_FAILURE, "title type status detail, title type detail"),
+# These are told by having no other field, since a page of results has a `limit` too.
+ALONE: dict[str, Layout] = {
+    field: layout
+    for layout, fields in (
+        (Layout(time=_X_EVENT_TIME, inspect=_x_removal), "delete drop"),
+        (Layout(time=_X_EVENT_TIME, inspect=_x_edit), "tweet_edit"),
+        (_NOTICE, "limit disconnect warning friends friends_str meta scrub_geo undrop"),
+        (_NOTICE, "withheld status_withheld user_withheld user_protect user_unprotect"),
+        (_NOTICE, "user_delete user_undelete user_suspend user_unsuspend"),
+        (_NOTICE, "user_profile_modification"),
     )
-    for fields in shapes.split(",")
+    for field in fields.split()
 }
 
 WRAPPERS = (
     *("data", "articles", "statuses", "payload", "tweet", "post", "posts", "tweets", "feed"),
-    *("items", "results", "records", "entries", "headlines", "sentences", "texts"),
+    *(
+        "items",
+        "results",
+        "records",
+        "entries",
+        "headlines",
+        "sentences",
+        "texts",
+        "response",
+        "like",
+    ),
 )
 """Fields that hold a post, or a list of posts."""
 

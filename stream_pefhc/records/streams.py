@@ -5,12 +5,13 @@ import contextlib
 import importlib
 import io
 import os
+import re
 import select
 import stat
 import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from stream_pefhc.errors import InputError
 from stream_pefhc.records import limits
@@ -27,7 +28,16 @@ _COMPRESSIONS = {
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _UTF_16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 _BINARY = "it is binary or UTF-16; unpack or convert it, or pass --encoding utf-16"
-_SAVE_AS_CSV = "it is a workbook or an office document; save it as CSV in UTF-8"
+_OFFICE_DOCUMENT = "it is an office document but not a workbook; save it as plain text in UTF-8"
+_IN_X_ARCHIVE = re.compile(r"(?:^|/)data/(?:tweets?(?:-part\d+)?|js/tweets/\w+)\.js$")
+
+
+class Binary(NamedTuple):
+    """A table that is not text. Its content can seek."""
+
+    name: str
+    format: Literal["parquet", "workbook"]
+    content: Any
 
 
 class Stream:
@@ -120,9 +130,8 @@ def name_of(path: str | os.PathLike[str]) -> str:
     return "stdin" if path == "-" else os.fsencode(path).decode(errors="backslashreplace")
 
 
-def open_streams(path: str | os.PathLike[str], encoding: str) -> Iterator[Stream]:
-    """The text of a file, or of each file in a zip archive. `-` is standard input."""
-    name = name_of(path)
+def open_streams(path: str | os.PathLike[str], encoding: str) -> Iterator[Stream | Binary]:
+    """What a file holds, or each file in a zip archive. `-` is standard input."""
     if path == "-" and sys.stdin is None:
         raise InputError("it is closed; pipe records in, or name a file")
     with contextlib.ExitStack() as stack:
@@ -130,21 +139,55 @@ def open_streams(path: str | os.PathLike[str], encoding: str) -> Iterator[Stream
             file: Any = sys.stdin.buffer if path == "-" else stack.enter_context(_open(Path(path)))
             if not hasattr(file, "peek"):
                 file = io.BufferedReader(file)
-            magic = file.peek(8)
+            file.peek(8)
         except OSError as error:
             raise InputError(f"{error.strerror or error}; check the path") from None
-        if not magic:
+        yield from _unpacked(name_of(path), file, encoding, None if _is_file(file) else file)
+
+
+def is_regular_file(path: str | os.PathLike[str]) -> bool:
+    """Whether it can be read twice. One that is missing fails in the same way each time."""
+    if path == "-":
+        return sys.stdin is not None and sys.stdin.seekable() and _is_file(sys.stdin.buffer)
+    try:
+        mode = Path(path).stat().st_mode
+    except (OSError, ValueError):
+        return True
+    # On some systems, each opening of /dev/stdin goes on where the last one stopped.
+    return (stat.S_ISREG(mode) or stat.S_ISDIR(mode)) and not os.fspath(path).startswith("/dev/")
+
+
+def _unpacked(
+    name: str, file: Any, encoding: str, pipe: Any = None, nested: bool = False
+) -> Iterator[Stream | Binary]:
+    magic = file.peek(8)
+    if not magic:
+        return
+    with contextlib.ExitStack() as stack:
+        if not magic.startswith((b"PAR1", b"\xd0\xcf\x11\xe0", b"PK\x03\x04")):
+            for start, module in _COMPRESSIONS.items():
+                if magic.startswith(start):
+                    file = stack.enter_context(importlib.import_module(module).open(file))
+            yield Stream(name, file, encoding, pipe)
             return
-        if magic.startswith(b"\xd0\xcf\x11\xe0"):
-            raise InputError(_SAVE_AS_CSV)
-        if magic.startswith(b"PK\x03\x04"):
-            yield from _members(name, file, encoding)
-            return
-        pipe = None if _is_file(file) else file
-        for start, module in _COMPRESSIONS.items():
-            if magic.startswith(start):
-                file = stack.enter_context(importlib.import_module(module).open(file))
-        yield Stream(name, file, encoding, pipe)
+        if pipe is not None:
+            file = stack.enter_context(_saved(pipe))
+        if magic.startswith(b"PK"):
+            yield from _members(name, file, encoding, nested)
+        else:
+            yield Binary(name, "parquet" if magic.startswith(b"PAR1") else "workbook", file)
+
+
+@contextlib.contextmanager
+def _saved(pipe: Any) -> Iterator[Any]:
+    """These formats keep their index at the end, so all of a pipe must come first."""
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(pipe, copy)
+        copy.seek(0)
+        yield copy
 
 
 def _open(path: Path) -> io.BufferedReader:
@@ -155,23 +198,35 @@ def _open(path: Path) -> io.BufferedReader:
     return path.open("rb")
 
 
-def _is_file(file: io.BufferedReader) -> bool:
+def _is_file(file: Any) -> bool:
     try:
         return stat.S_ISREG(os.fstat(file.fileno()).st_mode)
     except OSError:
         return True
 
 
-def _members(name: str, file: io.BufferedReader, encoding: str) -> Iterator[Stream]:
+def _members(name: str, file: Any, encoding: str, nested: bool) -> Iterator[Stream | Binary]:
     import zipfile
 
     try:
         with zipfile.ZipFile(file) as archive:
-            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-                raise InputError(_SAVE_AS_CSV)
-            for member in archive.infolist():
-                if not member.is_dir() and not PurePath(member.filename).name.startswith("."):
-                    with archive.open(member) as binary:
-                        yield Stream(f"{name}/{member.filename}", binary, encoding)
+            held = archive.namelist()
+            if "content.xml" in held or any(each.startswith("xl/workbook.") for each in held):
+                file.seek(0)
+                yield Binary(name, "workbook", file)
+                return
+            if {"[Content_Types].xml", "mimetype"} & set(held):
+                raise InputError(_OFFICE_DOCUMENT)
+            if nested:
+                raise InputError(f"{name} is an archive within an archive; unzip it first")
+            members = [
+                member
+                for member in archive.infolist()
+                if not member.is_dir() and not PurePath(member.filename).name.startswith(".")
+            ]
+            # X's archive also holds pictures, private messages and the program that shows them.
+            for member in [m for m in members if _IN_X_ARCHIVE.search(m.filename)] or members:
+                with archive.open(member) as binary:
+                    yield from _unpacked(f"{name}/{member.filename}", binary, encoding, nested=True)
     except (zipfile.BadZipFile, OSError, RuntimeError, ValueError) as error:
         raise InputError(f"the archive cannot be opened ({error}); unzip it first") from None

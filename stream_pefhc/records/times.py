@@ -1,12 +1,13 @@
 """Times in their usual spellings, as seconds since 1970. A time without a zone is in UTC."""
 
-import functools
+import contextlib
 import re
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime
 
 from stream_pefhc.errors import InputError
 from stream_pefhc.records.limits import ROUNDED, shown
+from stream_pefhc.records.written_dates import Allowance, written_date
 from stream_pefhc.settings.inputs import TimeFormat
 
 _EARLIEST, _LATEST = -62_135_510_400.0, 253_402_214_400.0  # what datetime can write back
@@ -19,15 +20,6 @@ _PACKED_DATE = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(\d{4}|\d{6})?", re.ASCI
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])\.?,?")
 _X_DATE = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
-# dateutil reads GMT+1 as POSIX does, an hour behind; people and JavaScript mean an hour ahead.
-_AROUND_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)|(?<=[+-]\d{4}) [A-Z]+$| ?[(\[].*[)\]]$")
-_ZONE_CITIES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
-_ZONE_HOURS = {
-    **{"UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "z": 0, "WET": 0, "WEST": 1, "BST": 1},
-    **{"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "IST": 5.5, "SGT": 8, "HKT": 8},
-    **{"JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-}
 
 
 def parse_time(value: object, time_format: TimeFormat = "auto") -> float:
@@ -38,7 +30,9 @@ def parse_time(value: object, time_format: TimeFormat = "auto") -> float:
     return seconds
 
 
-def optional_time(value: object, time_format: TimeFormat = "auto") -> float | None:
+def optional_time(
+    value: object, time_format: TimeFormat = "auto", allowance: Allowance | None = None
+) -> float | None:
     """As `parse_time`, but None for the usual ways to write that there is no time."""
     try:
         if isinstance(value, str):
@@ -51,7 +45,7 @@ def optional_time(value: object, time_format: TimeFormat = "auto") -> float | No
                     return seconds
             if len(value) > 100:
                 raise ValueError(value)
-            seconds = _from_text(value.strip(), time_format)
+            seconds = _from_text(value.strip(), time_format, allowance)
         elif isinstance(value, int | float) and not isinstance(value, bool):
             seconds = _from_number(value, time_format)
         elif isinstance(value, date):
@@ -65,6 +59,21 @@ def optional_time(value: object, time_format: TimeFormat = "auto") -> float | No
     if seconds is not None and not _EARLIEST <= seconds <= _LATEST:
         raise _unreadable(value)
     return seconds
+
+
+def looks_like_time(text: str) -> bool:
+    """Whether it is a date with a year, in whichever order. A bare number is not taken for one."""
+    if not 6 <= len(text) <= 70 or _NUMBER.fullmatch(text) or sum(map(str.isdigit, text)) < 4:
+        return False
+    for time_format in ("day-first", "month-first"):
+        with contextlib.suppress(InputError):
+            return optional_time(text, time_format) is not None
+    return False
+
+
+def has_day_and_month(text: str) -> bool:
+    """Whether it holds a date such as 01/02/2024, which may be read in two ways."""
+    return bool(_DAY_AND_MONTH.search(text[:100]))
 
 
 def date_order(column: Iterable[str]) -> TimeFormat | None:
@@ -113,13 +122,13 @@ def _from_number(number: float, time_format: TimeFormat) -> float:
     raise ValueError(number)
 
 
-def _from_text(text: str, time_format: TimeFormat) -> float | None:
+def _from_text(text: str, time_format: TimeFormat, allowance: Allowance | None) -> float | None:
     if text.isdigit() and len(text) > 5:
         return _from_number(int(text), time_format)
     if text.lower() in _ABSENT:
         return None
     if not _NUMBER.fullmatch(text):
-        return _from_date(text, time_format)
+        return _from_date(text, time_format, allowance)
     number = float(text.replace(",", "."))
     if ROUNDED.fullmatch(text):
         raise InputError(
@@ -134,20 +143,17 @@ def _from_text(text: str, time_format: TimeFormat) -> float | None:
     return _from_number(number, time_format)
 
 
-@functools.lru_cache(maxsize=1024)
-def _from_date(text: str, time_format: TimeFormat) -> float:
-    if x := _X_DATE.fullmatch(text):
+def _from_date(text: str, time_format: TimeFormat, allowance: Allowance | None) -> float:
+    if (x := _X_DATE.fullmatch(text)) and x[1] in _MONTHS:
         text = f"{x[5]}-{_MONTHS.index(x[1]) // 3 + 1:02}-{x[2]}T{x[3]}{x[4]}"
     elif found := _DAY_AND_MONTH.search(text):
         text = text[: found.start()] + _iso_date(found, time_format) + text[found.end() :]
     try:
         return _seconds(datetime.fromisoformat(text))
     except ValueError:
-        from dateutil import parser
-
-    moment = parser.parse(_AROUND_OFFSET.sub("", text), default=datetime(4, 1, 1), tzinfos=_zone)
-    if moment.year == 4:
-        raise ValueError("no year")
+        moment = written_date(text, allowance)
+    if moment is None:
+        raise ValueError(text)
     return _seconds(moment)
 
 
@@ -165,15 +171,3 @@ def _iso_date(found: re.Match[str], time_format: TimeFormat) -> str:
     if len(found[4]) == 2:
         year += 2000 if year < 69 else 1900
     return (date(year, second, first) if day_first else date(year, first, second)).isoformat()
-
-
-def _zone(name: str | None, offset: int | None) -> int | tzinfo | None:
-    if offset is not None or name is None:
-        return offset or 0
-    if name in _ZONE_CITIES:
-        from dateutil import tz
-
-        return tz.gettz(f"America/{_ZONE_CITIES[name]}")
-    if name not in _ZONE_HOURS:
-        raise ValueError(name)
-    return int(_ZONE_HOURS[name] * 3600)

@@ -25,6 +25,7 @@ def _in_folder(tmp_path, monkeypatch):
         ("dedup --report jan.csv feb.csv", "not a report from pefhc"),
         ("dedup --report jan.csv ./jan.csv", "one of the inputs"),
         ("dedup --report link.html jan.csv", "one of the inputs"),
+        ("train -o jan.csv feb.csv", "not a model from pefhc"),
         ("reproduce . --chart link.png", "not a chart from pefhc"),
     ],
 )

@@ -220,9 +220,6 @@ def test_a_mastodon_delete_applies_where_statuses_go_by_number():
         (b'{"text": "Caf\xe9"}', "not UTF-8"),
         (b"Oil\0", "NUL"),
         (b"null", "not a record"),
-        (b'{"id": 123456789012345678901234567890, "text": "Oil"}', "too long to keep its digits"),
-        (b'{"text": "Oil", "time": 1e300}', "not a date"),
-        ({"id": "2.03441E+17", "text": "Oil"}, "too long to keep its digits"),
         ({"id": True, "text": "Oil"}, "string or a number"),
         ({"text": 5}, "must be a string"),
         ({"text": " "}, "empty"),
@@ -237,7 +234,7 @@ def test_a_rejection_names_its_cause(message, words):
 
 
 def test_one_bad_post_spoils_no_other():
-    items = decode([{"text": "Oil"}, {"id": "b", "text": "Gas", "time": "soon"}, "Coal"])
+    items = decode([{"text": "Oil"}, {"id": "b", "text": 5}, "Coal"])
     assert [type(item) for item in items] == [Record, Rejection, Record]
     assert (items[1].place, items[1].id) == ("t:0:7[2]", "b")
 

@@ -156,7 +156,6 @@ def test_a_row_keeps_every_column():
         ("id,text\n1,a,b\n2,c\n3\n", ["f:2", "c", "f:4"]),
         ('id,text\n1,"a\nb"\n2,"c, d\n3,e\n', ["a\nb", "f:4", "e"]),
         (b"id,text\n1,\xe9\n2,b\n", ["f:2", "b"]),
-        ("text,date\na,01/02/2024\nb,2024-02-01\n", ["f:2", "b"]),
         (b"a\n\xe9\nc\0\nd", ["a", "f:2", "f:3", "d"]),
     ],
 )
@@ -211,7 +210,7 @@ def test_unreadable_files_lose_no_others():
     with pytest.raises(InputError, match=r"gone: No such file.*\n  and \.: it is a folder"):
         for batch in read_files([write("a", CSV), "gone", ".", write("b", TSV)], InputSettings()):
             found += batch
-    assert [record.place for record in found] == ["a:2", "a:3", "b:2", "b:3"]
+    assert [record.place for record in found] == ["a:2", "b:2", "a:3", "b:3"]
 
 
 def test_a_file_comes_in_batches():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from stream_pefhc.errors import InputError
 from stream_pefhc.records.times import date_order, format_time, optional_time, parse_time
+from stream_pefhc.records.written_dates import Allowance
 
 MOMENT = datetime(2024, 2, 13, 15, 30, tzinfo=UTC)
 
@@ -34,6 +35,22 @@ MOMENT = datetime(2024, 2, 13, 15, 30, tzinfo=UTC)
         "13/02/2024 15:30",
         "2/13/24 3:30 PM",
         "13.02.2024, 15:30",
+        "13 Feb 2024 21:00 IST",
+        "2024-02-13 16:30 Europe/Paris",
+        "Tue Feb 13 07:30:00 PST 2024",
+        "Di, 13 Feb 2024 16:30:00 MEZ",
+        "mar, 13 feb 2024 12:30:00 -0300",
+        "13 de febrero de 2024, 3:30 p. m.",
+        "13 février 2024 à 15h30",
+        "13. Februar 2024, 15:30 Uhr",
+        "13 февраля 2024 г., 18:30 МСК",
+        "13 lutego 2024 15:30",
+        "13 Şubat 2024 15:30",
+        "١٣ فبراير ٢٠٢٤ ١٥:٣٠",
+        "13 फ़रवरी 2024 21:00 IST",
+        "13 กุมภาพันธ์ 2567 15:30",
+        "2024年2月13日 15:30",
+        "2024년 2월 13일 오후 3:30",
         1707838200,
         "1707838200.0",
         1707838200_000,
@@ -75,6 +92,7 @@ def test_doubt_is_not_guessed_away(value):
 @pytest.mark.parametrize(
     "value",
     [
+        *("hace 2 horas", "13 de febrero", "13 Feb 2024 25:00"),
         *("soon", "15:30", "Feb 13", "2024-02-30", "13 Feb 2024 10:00 XYZ", "1.70784E+12"),
         *("9" * 5000, 10**400, float("nan"), float("inf"), True, [1], None),
     ],
@@ -103,3 +121,18 @@ def test_any_value_is_refused_or_can_be_written_back(value):
     except InputError:
         return
     assert parse_time(format_time(seconds)) == pytest.approx(seconds, abs=1e-3)
+
+
+@given(st.datetimes(datetime(2024, 2, 1), datetime(2024, 2, 3)))
+def test_every_clock_is_read_though_few_dates_are_parsed(moment):
+    moment = moment.replace(microsecond=0, tzinfo=UTC)
+    for spelling in ("%b %d, %Y %I:%M:%S %p", "%d de febrero de %Y %H:%M:%S"):
+        assert parse_time(moment.strftime(spelling)) == moment.timestamp()
+
+
+def test_one_message_cannot_keep_the_slow_parser_busy():
+    allowance = Allowance()
+    allowance.left = 1
+    assert optional_time("5 juillet 1987", allowance=allowance)
+    with pytest.raises(InputError):
+        optional_time("6 juillet 1987", allowance=allowance)
