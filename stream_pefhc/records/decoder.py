@@ -166,7 +166,9 @@ class Decoder:
         unnamed = message.get("unnamed")
         record = Record(id, text, time, place, orjson.dumps(own), not unnamed, document)
         record.source, record.scope = sources.publisher(message.get("source")), scope
-        record.link = None if limits.check_id(message.get("link", "")) else message["link"]
+        record.link = _name_in(message, "link")
+        record.repost_of = _name_in(message, "repost_of")
+        record.last = message.get("last") is True
         fields = message.get("fields") if type(message.get("fields")) is dict else None
         if type(own) is dict and (self._scope or self._settings.keep):
             self._posts.message = None
@@ -216,6 +218,11 @@ class Decoder:
         if type(status) is not dict:
             raise InputError("its payload is not a status")
         return self._posts.read(status, self._shapes[tuple(status), False], place, raw or status)
+
+
+def _name_in(message: dict[str, Any], field: str) -> str | None:
+    name: str = message.get(field, "")
+    return None if limits.check_id(name) else name
 
 
 def _holds_objects(value: Any) -> bool:

@@ -33,4 +33,8 @@ def split_document(record: Record) -> list[Item]:
         fields = {"id": id, "text": text, "time": time, "document": record.id}
         items.append(replace(record, id=id, text=text, original=fields, document=record.id))
         number += 1
+    for item in reversed(items):
+        if isinstance(item, Record):
+            item.last = True
+            break
     return items

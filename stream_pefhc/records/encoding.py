@@ -43,7 +43,16 @@ def to_message(item: Record | Deletion) -> tuple[bytes, bytes | None]:
     value = as_it_came(item)
     if item.own_id and item.document is None and item.scope is None and item.fields is None:
         match _DEFAULT.json(value, ""):
-            case [Record(item.id, item.text, item.time, source=item.source, link=item.link)]:
+            case [
+                Record(
+                    item.id,
+                    item.text,
+                    item.time,
+                    source=item.source,
+                    link=item.link,
+                    repost_of=item.repost_of,
+                )
+            ]:
                 return key, value
     message = {"id": item.id, "text": item.text, "time": item.time}
     marks: dict[str, object] = {
@@ -52,6 +61,7 @@ def to_message(item: Record | Deletion) -> tuple[bytes, bytes | None]:
         "source": item.source,
     }
     marks |= {"link": item.link, "scope": item.scope, "fields": item.fields}
+    marks |= {"repost_of": item.repost_of, "last": item.last}
     return key, orjson.dumps(
         message | {k: v for k, v in marks.items() if v} | {ENVELOPE: orjson.Fragment(value)}
     )

@@ -31,6 +31,10 @@ class Record:
     """The user's fields that `--keep` names, as JSON values."""
     headers: Headers = ()
     """Those of its Kafka message, which go with it to the unique topic."""
+    repost_of: str | None = None
+    """The id of the post whose text a retweet or a boost copies."""
+    last: bool = False
+    """Whether it is the last sentence of its document."""
 
 
 @dataclass(slots=True)

@@ -46,7 +46,10 @@ class PostReader:
                 id = implied or id
         if shape.chosen:
             self.shapes.check_chosen(shape, post)
-        worded = sources.retweeted(post, tweets or {}) if layout.cuts_retweets else post
+        if layout.cuts_retweets:
+            worded, copied = sources.retweeted(post, tweets or {})
+        else:
+            worded, copied = post, first(post, layout.original) if layout.original else None
         text = first(worded, layout.text)
         if layout.headline and _is_headline(headline := first(post, layout.headline), text):
             text = headline
@@ -67,6 +70,10 @@ class PostReader:
             self.scope(post, layout) if self._scoped else None,
             self.kept(post, shape, place) if shape.kept else None,
         )
+        if copied is not None and not limits.check_id(copied):
+            for item in items:
+                if type(item) is Record:
+                    item.repost_of = copied
         if (layout.versions or layout.number) and type(record := items[0]) is Record:
             return self._earlier_versions(record, post, layout) + items
         return items

@@ -76,6 +76,8 @@ class Layout:
     """Whether a retweet's whole text is with its original, elsewhere in the message."""
     versions: tuple[Path, ...] = ()
     """The ids of a post's versions, the oldest first, where each edit gets a new id."""
+    original: tuple[Path, ...] = ()
+    """The id of the post that a retweet or a boost copies."""
     number: tuple[Path, ...] = ()
     """Another id, by which a delete will name the post."""
 
@@ -137,6 +139,7 @@ _X_1 = _service(
     "created_at timestamp_ms",
     "retweeted_status.user.screen_name user.screen_name",  # X's `source` is the author's app
     unescape=_from_x,
+    original=paths("retweeted_status.id_str"),
     versions=paths(
         "edit_history.edit_tweet_ids edit_info.edit.editControlInitial.editTweetIds "
         "edit_info.initial.editTweetIds"
@@ -160,6 +163,7 @@ _MASTODON = _service(
     "created_at",
     "reblog.account.acct account.acct",
     unescape=from_html,
+    original=paths("reblog.uri"),
     number=paths("id"),
 )
 _NEWS_API = _service("id url", "title", "publishedAt", "source", inspect=_news_api)
@@ -227,14 +231,14 @@ WRAPPERS = (
 """Fields that hold a post, or a list of posts."""
 
 
-def retweeted(post: dict[str, Any], included: dict[str, Any]) -> dict[str, Any]:
-    """The post that holds the whole text: the original of a retweet, else the post itself."""
+def retweeted(post: dict[str, Any], included: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+    """The post that holds the whole text, and if this is a retweet, the original's id."""
     references = post.get("referenced_tweets")
     for reference in references if type(references) is list else ():
         if at(reference, ("type",)) == "retweeted":
             original: dict[str, Any] = included.get(str(reference.get("id"))) or reference
-            return original if "text" in original else post
-    return post
+            return (original if "text" in original else post), reference.get("id")
+    return post, None
 
 
 def included_tweets(message: dict[str, Any]) -> dict[str, Any]:

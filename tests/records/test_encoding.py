@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import orjson
 import pytest
 
@@ -15,16 +17,7 @@ def decode(value, **options):
 
 
 def essence(record):
-    fields = orjson.loads(as_it_came(record))
-    return (
-        record.id,
-        record.text,
-        record.time,
-        record.own_id,
-        record.document,
-        record.source,
-        fields,
-    )
+    return replace(record, place="", original=orjson.loads(as_it_came(record)))
 
 
 @pytest.mark.parametrize(
@@ -57,6 +50,8 @@ def test_one_of_many_comes_back_alone():
         ("[Video] Oil\n<rss> is back\nnull\n", {}),
         ("ID;Title;Date;By\n1;Oil;01/02/2024;Ann\n", {"time_format": "day-first"}),
         ("id,text,by\n1,Oil,Ann\n", {"source_field": "by"}),
+        ("id,text,by,url\n1,Oil,Ann,u\n", {"keep": "by", "scope_field": "by"}),
+        ('{"id_str": "5", "text": "A", "retweeted_status": {"id_str": "3"}}', {"keep": "text"}),
         ("text,time\nOil,9999-01-01\n", {}),
         ("<rss><channel><item><title>Oil</title><guid>g</guid></item></channel></rss>", {}),
     ],

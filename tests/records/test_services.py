@@ -153,3 +153,15 @@ def test_entries_that_share_a_guid_do_not_replace_each_other(read):
 )
 def test_a_feeds_dates_keep_their_zones(read, written):
     assert read(rss({"title": A, "pubDate": written}), "a").each("time") == [NOON]
+
+
+@pytest.mark.parametrize(
+    "repost",
+    [
+        {"id_str": "2", "text": "RT", "retweeted_status": {"id_str": "1", "text": A}},
+        {"id": "2", "text": A, "referenced_tweets": [{"type": "retweeted", "id": "1"}]},
+        {"uri": "2", "content": "", "reblog": {"uri": "1", "content": A}},
+    ],
+)
+def test_a_repost_names_its_original(read, repost):
+    assert read(jsonl(repost), "a").each("repost_of") == ["1"]
