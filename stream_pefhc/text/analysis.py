@@ -1,157 +1,136 @@
 """From texts to sentences of self-contained tokens (section 4.2 of the paper)."""
 
-import functools
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from stream_pefhc.text import cues, kinds, wordlists
-from stream_pefhc.text.cleaning import MAX_CHARACTERS, clean, normalise, repeat_key, short_key
+from stream_pefhc.text.aliases import NO_ALIASES, Aliases
+from stream_pefhc.text.cleaning import clean, leading_mentions, repeat_key, short_key
+from stream_pefhc.text.frequencies import load_frequencies
+from stream_pefhc.text.grammar import load_grammar
 from stream_pefhc.text.lexicon import load_lexicon
+from stream_pefhc.text.packing import identities
 from stream_pefhc.text.senses import lesk_senses
-from stream_pefhc.text.sentence_kernels import (
-    PHRASE_BITS,
-    PHRASE_FACTOR,
-    UNFINISHED,
-    finish,
-    give_senses,
-)
+from stream_pefhc.text.sentence_kernels import finish, give_senses
 from stream_pefhc.text.sentences import TOKEN, VERB, Array, Sentences
 from stream_pefhc.text.tagger import load_tagger
-from stream_pefhc.text.token_kernels import heads
-from stream_pefhc.text.vocabulary import Vocabulary
-from stream_pefhc.text.wordlists import hash_table
+from stream_pefhc.text.vocabulary import load_vocabulary
+from stream_pefhc.text.wordlists import ENGLISH
+from stream_pefhc.text.words import Words
+
+__all__ = ["Analyser", "Words", "identities", "load_vocabulary"]
+
+Extras = Sequence[str | None] | None
+"""One more thing that is known of each text, if anything is."""
 
 
-def identities(packed: bytes) -> list[int]:
-    """`token_kernels.identity` of each packed token."""
-    fields = memoryview(packed).cast("I")
-    return [stem or tail for tail, stem in zip(fields[2::8], fields[3::8], strict=True)]
+class _Reading(NamedTuple):
+    """The tokens of some texts, and what else was found in reading them."""
 
-
-@functools.cache
-def load_vocabulary() -> Vocabulary:
-    return Vocabulary()
-
-
-@functools.cache
-def _phrases() -> tuple[Array, Array]:
-    """The table of phrases, and the tokens that it and the second readings point to."""
-    vocabulary = load_vocabulary()
-    readings = [("may", kinds.MONTH), ("might", kinds.MAYBE), ("a_", kinds.CODE)]
-    readings += [
-        ("w_h_o", kinds.PROPER),
-        ("prime_minister", kinds.WORD),
-        ("one", kinds.COUNT),
-        ("der", kinds.FOREIGN),
-    ]
-    words = [word for word, _ in readings]
-    table: dict[int, int] = {}
-    for phrase, word in vocabulary.phrases.items():
-        key = 0
-        for identity in identities(b"".join(vocabulary[chunk] for chunk in phrase.split())):
-            key = (key * PHRASE_FACTOR + identity) & PHRASE_BITS
-            table.setdefault(key, UNFINISHED)
-        words.append(word)
-        table[key] = len(words)
-    special = np.frombuffer(bytearray().join(map(vocabulary.word, words)), TOKEN)
-    special["kind"][: len(readings)] = [kind for _, kind in readings]
-    return hash_table(table), special
-
-
-@functools.cache
-def _cues() -> Array:
-    table: dict[int, int] = {}
-    for cue, listed in wordlists.fields("cues").items():
-        for head in heads(" ".join(listed).replace("_", "")):
-            table[head] = table.get(head, 0) | getattr(cues, cue)
-    return hash_table(table)
+    tokens: Array
+    spans: Array
+    """By token: the first and last raw token behind it, counted from its text's start."""
+    sizes: Array
+    mentions: Array
+    """By text: how many mentions were dropped from its start."""
+    short: Array
 
 
 class Analyser:
-    """Wholly blind to letter case, so a headline in capitals reads like one in lower case."""
+    """A headline in capitals has the same tokens as one in lower case."""
 
-    def __init__(self, senses: Literal["first", "lesk"] = "first") -> None:
+    def __init__(
+        self, senses: Literal["first", "lesk"] = "first", aliases: Aliases = NO_ALIASES
+    ) -> None:
         self._senses = senses
+        self.aliases = aliases
         self._lexicon = load_lexicon()
         self._tagger = load_tagger()
-        self._vocabulary = load_vocabulary()
-        self._phrases = _phrases()
+        self._frequencies = load_frequencies()
 
-    def analyse(self, texts: Sequence[str]) -> Sentences:
-        return self._analyse(texts, [clean(text) for text in texts])[0]
+    def analyse(
+        self, texts: Sequence[str], sources: Extras = None, links: Extras = None
+    ) -> Sentences:
+        """A source is the name of a text's publisher, and a link is where its record points."""
+        cleaned = _cleaned(texts, sources)
+        return self._analyse(texts, cleaned, links, self._frequencies.guess(cleaned))[0]
+
+    def analyse_with_words(
+        self, texts: Sequence[str], sources: Extras = None, links: Extras = None
+    ) -> tuple[Sentences, list[Words]]:
+        cleaned = _cleaned(texts, sources)
+        languages = self._frequencies.guess(cleaned)
+        sentences, spans = self._analyse(texts, cleaned, links, languages)
+        starts, codes = sentences.starts.tolist(), self._frequencies.codes
+        return sentences, [
+            Words(texts[at], cleaned[at], codes[language], spans[starts[at] : starts[at + 1]])
+            for at, language in enumerate(languages.tolist())
+        ]
 
     def words(self, text: str) -> list[str]:
         """How each token of the text was written."""
         return self.analyse_with_words([text])[1][0][:]
 
-    def analyse_with_words(self, texts: Sequence[str]) -> tuple[Sentences, list["Words"]]:
-        cleaned = [clean(text) for text in texts]
-        sentences, spans, raw_starts = self._analyse(texts, cleaned)
-        starts = sentences.starts.tolist()
-        return sentences, [
-            Words(text, cleaned[at], spans[starts[at] : starts[at + 1]] - raw_starts[at])
-            for at, text in enumerate(texts)
-        ]
-
-    def _analyse(self, texts: Sequence[str], cleaned: list[str]) -> tuple[Sentences, Array, Array]:
-        look_up, join = self._vocabulary.__getitem__, b"".join
-        packed = [join(map(look_up, text.split())) for text in cleaned]
-        tokens = np.frombuffer(bytearray().join(packed), TOKEN)
-        raw_starts = np.zeros(len(texts) + 1, np.int64)
-        np.cumsum([len(each) // TOKEN.itemsize for each in packed], out=raw_starts[1:])
-        tokens["tag"] = self._tagger.tag(tokens["sense"].copy(), raw_starts)
-        starts = raw_starts.copy()
-        spans = np.arange(len(tokens), dtype=np.int32).repeat(2).reshape(-1, 2)
-        short = np.empty(len(texts), np.bool_)
-        finish(tokens, spans, starts, *self._phrases, _cues(), short)
-        tokens = tokens[: starts[-1]]
+    def _analyse(
+        self, texts: Sequence[str], cleaned: list[str], links: Extras, languages: Array
+    ) -> tuple[Sentences, Array]:
+        tokens, spans, sizes, mentions, short = self._read_all(texts, cleaned, languages)
+        starts = _starts(sizes)
         give_senses(tokens, self._lexicon.first_sense)
         if self._senses == "lesk":
             verbs = tokens["tag"] == VERB
             chosen = lesk_senses(self._lexicon, tokens["entry"], starts, verbs)
             tokens["sense"][verbs] = chosen[verbs]
-        keys = [
-            short_key(text) if is_short else repeat_key(bare)
-            for text, bare, is_short in zip(texts, cleaned, short.tolist(), strict=True)
+        keys = np.array(list(map(repeat_key, cleaned)), np.uint64)
+        for at in np.flatnonzero(mentions).tolist():
+            keys[at] = repeat_key(cleaned[at].split(" ", mentions[at])[-1])
+        for at in np.flatnonzero(short).tolist():
+            keys[at] = short_key(texts[at], links[at] if links else None)
+        return Sentences(tokens, starts, keys), spans
+
+    def _read_all(self, texts: Sequence[str], cleaned: list[str], languages: Array) -> _Reading:
+        """Reads the texts of each language together, and puts them back in their order."""
+        codes, found = self._frequencies.codes, set(languages.tolist())
+        if len(found) <= 1:
+            return self._read(texts, cleaned, codes[found.pop()] if found else ENGLISH)
+        groups = {codes[each]: np.flatnonzero(languages == each).tolist() for each in found}
+        parts = [
+            self._read([texts[at] for at in group], [cleaned[at] for at in group], code)
+            for code, group in groups.items()
         ]
-        return Sentences(tokens, starts, np.array(keys, np.uint64)), spans, raw_starts
+        # Numpy copies raw bytes far faster than it does records with fields.
+        raw = np.concatenate([part.tokens.view(f"V{TOKEN.itemsize}") for part in parts])
+        spans, sizes, mentions, short = map(np.concatenate, [*zip(*parts, strict=True)][1:])
+        order = np.argsort(np.concatenate([*groups.values()]))
+        moves = _starts(sizes)[order] - _starts(sizes[order])[:-1]
+        rows = np.arange(len(raw)) + moves.repeat(sizes[order])
+        tokens = raw.take(rows).view(TOKEN)
+        return _Reading(tokens, spans.take(rows, 0), sizes[order], mentions[order], short[order])
+
+    def _read(self, texts: Sequence[str], cleaned: list[str], code: str) -> _Reading:
+        look_up, join = load_vocabulary(code).__getitem__, b"".join
+        packed = [join(map(look_up, text.split())) for text in cleaned]
+        tokens = np.frombuffer(bytearray().join(packed), TOKEN)
+        starts = _starts(np.fromiter(map(len, packed), np.int64) // TOKEN.itemsize)
+        if code == ENGLISH:
+            tokens["tag"] = self._tagger.tag(tokens["sense"].copy(), starts)
+        mentions = np.zeros(len(texts), np.int64)
+        for at, text in enumerate(cleaned):
+            if text[:1] == "@":
+                mentions[at] = leading_mentions(texts[at], text)
+        spans, short = np.empty((len(tokens), 2), np.int32), np.empty(len(texts), np.bool_)
+        grammar = load_grammar(code, self.aliases)
+        finish(tokens, spans, starts, grammar, self._frequencies.table, mentions, short)
+        end = starts[-1]
+        return _Reading(tokens[:end], spans[:end], starts[1:] - starts[:-1], mentions, short)
 
 
-class Words:
-    """The written form of a sentence's tokens, found only when asked for."""
+def _cleaned(texts: Sequence[str], sources: Extras) -> list[str]:
+    return list(map(clean, texts, sources) if sources else map(clean, texts))
 
-    def __init__(self, text: str, cleaned: str, spans: Array) -> None:
-        self._text, self._cleaned, self._spans = text, cleaned, spans
 
-    def __getitem__(self, places: slice) -> list[str]:
-        return [self._written(first, last) for first, last in self._spans[places].tolist()]
-
-    def phrase(self, first: int, last: int) -> str:
-        """The text from one token to another, inclusive."""
-        return self._written(self._spans[first, 0], self._spans[last, 1])
-
-    def _written(self, first: int, last: int) -> str:
-        text, bounds = self._located
-        return text[bounds[first][0] : bounds[last][1]]
-
-    @functools.cached_property
-    def _located(self) -> tuple[str, list[tuple[int, int]]]:
-        """The text, and where each raw token lies in it."""
-        text = normalise(self._text[:MAX_CHARACTERS])
-        folded = text.casefold()
-        if len(folded) != len(text):
-            text = folded
-        vocabulary = load_vocabulary()
-        bounds = []
-        at = max(folded.find(self._cleaned[:20]), 0)
-        for chunk in self._cleaned.split():
-            plain = chunk.isascii() and chunk.isalpha()
-            for written in (chunk,) if plain else [p[2] for p in vocabulary.pieces(chunk)]:
-                if (found := folded.find(written, at)) >= 0:
-                    at = found + len(written)
-                    bounds.append((found, at))
-                else:
-                    bounds.append((at - len(written) * folded.endswith(written, 0, at), at))
-        return text, bounds
+def _starts(sizes: Array) -> Array:
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=starts[1:])
+    return starts

@@ -7,7 +7,8 @@
     PRONOUN_OR_NUMERAL,  # "I"
     PRONOUN_OR_NAME,  # "who"
     NEGATOR_OR_NUMBER,  # "no"
-    ENGLISH_OR_ARTICLE,  # "die"
+    PARTICLE,  # part of the verb when it ends a clause: "nimmt ab"
+    DISCLAIMER,  # takes back the text that it heads: "TEST:"
     # Words that tell how to read their neighbours.
     DEFINITE,  # "the"
     FORM,  # a noun when a number follows: "Form 8.3"
@@ -19,4 +20,5 @@
     AND,  # inside a number: "two hundred and five"
     ABOVE,  # before a number that is a lower bound
     ABOUT,  # before a number that is not exact
-) = (1 << bit for bit in range(16))
+    ADDRESS,  # speaks to whoever is mentioned: "you"
+) = (1 << bit for bit in range(18))

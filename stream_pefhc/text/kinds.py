@@ -13,7 +13,7 @@
     PROPER,
     UNKNOWN,
     CODE,
-    SCRIPT,  # a word outside the Latin alphabet
+    SCRIPT,  # an ordinary word of a language other than English
     GLYPH,  # one character of a script without spaces
     UNIT,
     CURRENCY,
@@ -44,7 +44,7 @@
     BE,
     POSSESSIVE,
     GRAMMAR,
-    FOREIGN,
+    FOREIGN,  # of a language other than English
     # These shape their neighbours and are then dropped.
     ARTICLE,
     APPROXIMATE,
@@ -59,7 +59,8 @@
     LINK,
     LABEL_END,
     SYMBOL,
-) = range(53)
+    ENDING_START,
+) = range(54)
 
 
 def set_of(*kinds: int) -> int:
@@ -84,7 +85,7 @@ MODALS = set_of(WILL, MAYBE, SHOULD, QUESTION)
 PREPOSITIONS = set_of(PREPOSITION, BY, TO, OF)
 GRAMMAR_WORDS = PREPOSITIONS | set_of(JOINER, BE, POSSESSIVE, GRAMMAR)
 KEPT = CONTENT | MODALS | GRAMMAR_WORDS | set_of(NEGATOR, FOREIGN)
-BREAKS = set_of(HYPHEN, COMMA, STOP, DASH, ELLIPSIS, LINK, LABEL_END)
+BREAKS = set_of(HYPHEN, COMMA, STOP, DASH, ELLIPSIS, LINK, LABEL_END, ENDING_START)
 PUNCTUATION = BREAKS | set_of(SYMBOL)
 
 ASIDE = 1  # a hashtag or mention outside the sentence, or a desk's label before it
@@ -93,7 +94,7 @@ CLAUSE = 4  # and that punctuation is more than a comma
 PASSIVE = 8
 ROUNDED = 16  # a number that may stand for a more exact one
 LOOSE = 32  # and says so: "about 200"
-CUT = 64  # the text breaks off here, perhaps inside the word
+CUT = 64  # the text breaks off after it, perhaps inside the word
 TAGGED = 128  # written with # or @
 JOINED = 256  # no space before it
 PARTICIPLE = 512
@@ -108,3 +109,7 @@ MAX_TOKENS = 192
 NO_VECTOR = 0xFFFF
 LETTERS = 12  # how many of a word's letters its token keeps
 EXPONENT_BIAS = 64  # a number's `tail` is this plus the power of ten of its last digit
+RAREST = 235  # the weight of a word that is found once in five million words, or less
+
+# How a raw number was written, which its `length` holds until its sentence is finished.
+SPELT, FEW_DIGITS, THREE_DIGITS, FOUR_DIGITS = 1, 2, 3, 4

@@ -7,156 +7,55 @@ with them, and holds the first and last raw token behind each.
 from stream_pefhc.compiled import inner
 from stream_pefhc.text import cues as c
 from stream_pefhc.text import kinds as k
+from stream_pefhc.text.frequency_kernels import Table, pair_glyphs
 from stream_pefhc.text.kinds import MAX_TOKENS
-from stream_pefhc.text.number_kernels import read_quantity, set_quantity
-from stream_pefhc.text.sentences import ADVERB, AUX, NAME, NOUN, VERB, Array
-from stream_pefhc.text.token_kernels import (
-    Token,
-    cues_of,
-    identity,
-    is_a,
-    is_content,
-    is_number,
-    look_up,
+from stream_pefhc.text.number_kernels import join_numbers
+from stream_pefhc.text.phrase_kernels import (
+    PHRASE_BITS,
+    PHRASE_FACTOR,
+    Grammar,
+    choose_readings,
+    join_phrases,
+    move,
 )
+from stream_pefhc.text.sentences import ADVERB, AUX, FUNCTION, NAME, NOUN, NUMBER, VERB, Array
+from stream_pefhc.text.token_kernels import cues_of, identity, is_a, is_content, is_number
 
-PHRASE_BITS = (1 << 42) - 1
-PHRASE_FACTOR = 1_000_003
-UNFINISHED = -1
-"""In the table of phrases, the value of one's first words. Others are a token's place, plus 1."""
-
-# Places in `special` of the second readings of some words. Phrases follow them.
-MAY_MONTH, MAY_MODAL, LETTER_A, WHO_NAME, PRIME_MINISTER, ROMAN_ONE, GERMAN_THE = range(7)
-
-_AFTER_LETTER = k.PREPOSITIONS | k.set_of(k.JOINER, k.BE, k.COMMA)
+_AFTER_SUBJECT = k.set_of(k.POSSESSIVE, k.JOINER, k.BE, k.TO, k.WILL, k.MAYBE, k.SHOULD)
+_UNSAID = k.PUNCTUATION | k.set_of(k.QUESTION)
 
 
 @inner
-def _move(tokens: Array, spans: Array, to: int, first: int, last: int) -> None:
-    tokens[to] = tokens[first]
-    spans[to, 0], spans[to, 1] = spans[first, 0], spans[last, 1]
-
-
-@inner
-def _become(tokens: Array, at: int, special: Array, place: int, tag: int) -> None:
-    marks = tokens[at].marks
-    tokens[at] = special[place]
-    tokens[at].marks, tokens[at].tag = marks, tag
-
-
-@inner
-def _is_joint(token: Token) -> bool:
-    """The hyphen of "year-on-year" or the dot of "S.Korea"."""
-    return bool(token.marks & k.JOINED and (token.kind == k.HYPHEN or token.head == ord(".")))
-
-
-@inner
-def _join_phrases(
-    tokens: Array, spans: Array, start: int, end: int, phrases: Array, special: Array
-) -> int:
-    to = at = start
-    while at < end:
-        key, found, last, after = 0, 0, at, at
-        while after < end:
-            key = (key * PHRASE_FACTOR + identity(tokens[after])) & PHRASE_BITS
-            place = look_up(phrases, key)
-            if place == 0:
-                break
-            if place != UNFINISHED:
-                found, last = place, after
-            after += 1
-            after += after + 1 < end and _is_joint(tokens[after])
-        tag = tokens[at].tag if tokens[at].tag == VERB else tokens[last].tag
-        _move(tokens, spans, to, at, last)
-        if found:
-            kind = special[found - 1].kind
-            _become(tokens, to, special, found - 1, NAME if kind == k.PROPER else tag)
-        to, at = to + 1, last + 1
-    return to
-
-
-@inner
-def _choose_readings(tokens: Array, start: int, end: int, special: Array, cues: Array) -> None:
-    """Words with two readings: May, WHO, Class A, PM, No. 1, "nearly collide"."""
+def _is_reply(tokens: Array, start: int, end: int, cues: Array) -> bool:
+    """Whether the mentions before `start` are neither the sentence's subject nor its "you"."""
+    if start >= end or is_a(tokens[start], _AFTER_SUBJECT | k.BREAKS):
+        return False
+    if tokens[start].tag in (VERB, AUX, ADVERB):
+        return False
+    found = 0
     for at in range(start, end):
-        token, before, after = tokens[at], tokens[max(at - 1, start)], tokens[min(at + 1, end - 1)]
-        cue = cues_of(cues, token)
-        if cue & c.MONTH_OR_MODAL:
-            dated = is_number(after) or is_a(before, k.PREPOSITIONS) or at == end - 1
-            if dated or (token.tag != AUX and after.tag != VERB and after.tag != AUX):
-                _become(tokens, at, special, MAY_MONTH, NAME)
-            else:
-                _become(tokens, at, special, MAY_MODAL, AUX)
-        elif cue & c.ARTICLE_OR_LETTER:
-            ends = at == end - 1 or is_a(after, _AFTER_LETTER)
-            subject = before.tag in (NOUN, NAME) and after.tag in (VERB, AUX)
-            if ends or subject or (cues_of(cues, before) & c.LETTERED and before.tag != VERB):
-                _become(tokens, at, special, LETTER_A, NOUN)
-        elif token.kind == k.ARTICLE and at == end - 1 and is_a(before, k.PUNCTUATION):
-            token.kind, token.stem = k.CODE, token.tail  # a ticker after a dash or colon
-        elif cue & c.PRONOUN_OR_NUMERAL and cues_of(cues, before) & c.LETTERED:
-            _become(tokens, at, special, ROMAN_ONE, NOUN)
-        elif cue & c.ENGLISH_OR_ARTICLE and (before.kind == k.FOREIGN or after.kind == k.UNKNOWN):
-            _become(tokens, at, special, GERMAN_THE, token.tag)
-        elif cue & c.PRONOUN_OR_NAME:
-            opens = at == start and tokens[end - 1].kind != k.QUESTION and after.kind != k.BE
-            if opens or at == end - 1 or cues_of(cues, before) & c.DEFINITE:
-                _become(tokens, at, special, WHO_NAME, NAME)
-        elif token.kind == k.MERIDIEM and not is_number(before):
-            _become(tokens, at, special, PRIME_MINISTER, NOUN)
-        elif cue & c.NEARLY and after.tag == VERB:
-            token.kind = k.NEGATOR
-        elif cue & c.NEGATOR_OR_NUMBER and at + 1 < end:
-            numbered = tokens[min(at + 2, end - 1)] if _is_joint(after) else after
-            if numbered.kind == k.COUNT and numbered.length != 1 and numbered.length != 4:
-                token.kind, numbered.kind = k.ARTICLE, k.ORDINAL
+        found |= cues_of(cues, tokens[at])
+    return not found & c.ADDRESS
 
 
 @inner
-def _mark_names(tokens: Array, start: int, end: int, cues: Array) -> None:
-    """The words before "Inc" are a name, whatever else they can be; an unknown word is no verb."""
+def _mark_ending(tokens: Array, start: int, end: int) -> None:
+    marks = 0
     for at in range(start, end):
-        token = tokens[at]
-        numbered = at + 1 < end and is_number(tokens[at + 1]) and cues_of(cues, token) & c.FORM
-        if token.tag == VERB and (token.kind == k.UNKNOWN or token.kind == k.CODE or numbered):
-            token.tag = NAME
-        if token.kind == k.FILLER and cues_of(cues, token) & c.FIRM:
-            for earlier in range(at - 1, max(at - 6, start - 1), -1):
-                word, nearest = tokens[earlier], earlier == at - 1
-                if nearest and earlier == start and word.kind == k.GRAMMAR:
-                    word.stem, word.kind, word.weight = identity(word), k.CODE, 220
-                if not is_a(word, k.LATIN_WORDS) or (word.tag == VERB and not nearest):
-                    break
-                word.tag = NAME
-                word.marks |= k.FIRM
-                if word.marks & k.PAUSE:
-                    break
+        tokens[at].marks |= marks
+        if tokens[at].kind == k.ENDING_START:
+            marks = k.ENDING
 
 
 @inner
-def _join_numbers(tokens: Array, spans: Array, start: int, end: int, cues: Array) -> int:
-    to = at = start
-    while at < end:
-        after = at + 1
-        if is_number(tokens[at]) or tokens[at].kind == k.SCALE:
-            after, value, kind, power = read_quantity(tokens, at, end, cues)
-            _move(tokens, spans, to, at, after - 1)
-            set_quantity(tokens, start, to, after, end, value, kind, power, cues)
-        else:
-            _move(tokens, spans, to, at, at)
-        to, at = to + 1, after
-    return to
-
-
-@inner
-def _mark_asides(tokens: Array, start: int, end: int, cues: Array) -> None:
+def _mark_asides(tokens: Array, start: int, end: int, grammar: Grammar) -> None:
     """Tags around the sentence, unless it needs them, as in "Quake hits #Chile"."""
-    has_verb = False
+    has_verb = grammar.foreign
     for at in range(start, end):
         has_verb |= tokens[at].tag == VERB and not tokens[at].marks & k.TAGGED
         if tokens[at].kind == k.LABEL_END:
             for earlier in range(start, at):
-                if earlier == at - 1 or cues_of(cues, tokens[earlier]) & c.DESK:
+                if earlier == at - 1 or cues_of(grammar.cues, tokens[earlier]) & c.DESK:
                     tokens[earlier].marks |= k.ASIDE
     last = end
     while last > start and (
@@ -172,27 +71,90 @@ def _mark_asides(tokens: Array, start: int, end: int, cues: Array) -> None:
 
 
 @inner
+def _says_little(tokens: Array, start: int, end: int) -> bool:
+    """Counts in half words, which is what a tag or a single character is worth."""
+    words = content = 0
+    linked = False
+    for at in range(start, end):
+        token = tokens[at]
+        linked |= token.kind == k.LINK
+        if not token.marks & k.ASIDE and not is_a(token, _UNSAID):
+            halves = 1 if token.kind == k.GLYPH or token.marks & k.TAGGED else 2
+            words += halves
+            if is_content(token) and token.kind != k.FILLER:
+                content += halves
+    return words < 5 or content < (5 if linked else 3)
+
+
+@inner
+def _breaks_off(tokens: Array, at: int, end: int) -> bool:
+    """Whether the dots at `at` end the text. Elsewhere, or before "!", they are only a pause."""
+    if at + 1 < end and tokens[at + 1].head == ord("!"):
+        return False
+    for later in range(at + 1, end):
+        if not (is_a(tokens[later], k.PUNCTUATION) or tokens[later].marks & (k.ASIDE | k.ENDING)):
+            return False
+    return True
+
+
+@inner
 def _drop_punctuation(tokens: Array, spans: Array, start: int, end: int, to: int) -> int:
     first, pending = to, 0
     for at in range(start, end):
         token = tokens[at]
         kind, joined = token.kind, token.marks & k.JOINED
         inside = at + 1 < end and tokens[at + 1].marks & k.JOINED
-        if kind == k.QUESTION and joined and inside and is_content(tokens[at + 1]):
+        if kind == k.QUESTION and joined and inside and is_a(tokens[at + 1], k.LATIN_WORDS):
             continue  # a character that was lost in some encoding
         if is_a(token, k.KEPT):
             token.marks |= pending
-            _move(tokens, spans, to, at, at)
+            move(tokens, spans, to, at, at)
             to, pending = to + 1, k.PAUSE | k.CLAUSE if kind == k.QUESTION else 0
         elif kind == k.COMMA:
             pending |= k.PAUSE
         elif is_a(token, k.BREAKS):
             abbreviates = to > first and tokens[to - 1].length <= 4 and token.head == ord(".")
-            if kind == k.ELLIPSIS and to > first:
+            if kind == k.ELLIPSIS and to > first and _breaks_off(tokens, at, end):
                 tokens[to - 1].marks |= k.CUT
             if not (joined and (inside if kind == k.HYPHEN else kind == k.STOP and abbreviates)):
                 pending |= k.PAUSE | k.CLAUSE
     return to
+
+
+@inner
+def _fold_rest(tokens: Array, start: int, end: int) -> int:
+    """What is past the limit becomes one token, so that it still tells two texts apart."""
+    last = start + MAX_TOKENS - 1
+    if end <= last + 1:
+        return end
+    rest, mixed = tokens[last], 0
+    for at in range(last, end):
+        mixed = (mixed * PHRASE_FACTOR + identity(tokens[at])) & PHRASE_BITS
+    rest.stem, rest.kind, rest.marks, rest.entry = mixed | 1, k.REST, 0, -1
+    rest.vector, rest.length = k.NO_VECTOR, 0
+    return last + 1
+
+
+@inner
+def _mark_names(tokens: Array, start: int, end: int, cues: Array) -> None:
+    """The words before "Inc" are a name, whatever else they can be; an unknown word is no verb."""
+    for at in range(start, end):
+        token = tokens[at]
+        if token.tag == VERB:
+            numbered = at + 1 < end and is_number(tokens[at + 1]) and not token.marks & k.INFLECTED
+            if token.kind in (k.UNKNOWN, k.CODE) or (numbered and cues_of(cues, token) & c.FORM):
+                token.tag = NAME
+        if token.kind == k.FILLER and cues_of(cues, token) & c.FIRM:
+            for earlier in range(at - 1, max(at - 6, start - 1), -1):
+                word, nearest = tokens[earlier], earlier == at - 1
+                if nearest and earlier == start and word.kind == k.GRAMMAR:
+                    word.stem, word.kind, word.weight = identity(word), k.CODE, 220
+                if not is_a(word, k.LATIN_WORDS) or (word.tag == VERB and not nearest):
+                    break
+                word.tag = NAME
+                word.marks |= k.FIRM
+                if word.marks & k.PAUSE:
+                    break
 
 
 @inner
@@ -214,18 +176,15 @@ def _mark_passives(tokens: Array, start: int, end: int) -> None:
 
 
 @inner
-def _says_little(tokens: Array, start: int, end: int) -> bool:
-    words = content = 0
-    linked = False
+def _mark_foreign(tokens: Array, start: int, end: int) -> None:
+    """The tagger knows only English, so in another language a word's kind gives its tag."""
     for at in range(start, end):
         token = tokens[at]
-        linked |= token.kind == k.LINK
-        if not token.marks & k.ASIDE and not is_a(token, k.PUNCTUATION | 1 << k.QUESTION):
-            share = 1 if token.kind == k.GLYPH else 2
-            words += 1 if token.marks & k.TAGGED else share
-            if is_content(token) and token.kind != k.FILLER:
-                content += 1 if token.marks & k.TAGGED else share
-    return words < 5 or content < (5 if linked else 3)
+        token.marks |= k.FOREIGN_TEXT
+        if is_a(token, k.NAMES):
+            token.tag = NAME
+        else:
+            token.tag = NUMBER if is_number(token) else NOUN if is_content(token) else FUNCTION
 
 
 @inner
@@ -233,31 +192,38 @@ def finish(
     tokens: Array,
     spans: Array,
     starts: Array,
-    phrases: Array,
-    special: Array,
-    cues: Array,
+    grammar: Grammar,
+    frequencies: Table,
+    mentions: Array,
     short: Array,
 ) -> None:
-    """Rewrites `tokens`, `spans` and `starts`, and says in `short` which texts say too little."""
+    """Rewrites `tokens` and `starts`, fills `spans`, sets `short` for texts that say too little.
+
+    `mentions` has how many each text opens with. It is left with how many were dropped.
+    """
     to = 0
     for sentence in range(len(short)):
         start, end = starts[sentence], starts[sentence + 1]
         first = starts[sentence] = to
-        _mark_asides(tokens, start, end, cues)
+        for at in range(start, end):
+            spans[at, 0] = spans[at, 1] = at - start
+        if mentions[sentence] and _is_reply(tokens, start + mentions[sentence], end, grammar.cues):
+            start += mentions[sentence]
+        else:
+            mentions[sentence] = 0
+        _mark_ending(tokens, start, end)
+        _mark_asides(tokens, start, end, grammar)
         short[sentence] = _says_little(tokens, start, end)
-        end = _join_phrases(tokens, spans, start, end, phrases, special)
-        _choose_readings(tokens, start, end, special, cues)
-        end = _join_numbers(tokens, spans, start, end, cues)
-        to = _drop_punctuation(tokens, spans, start, end, to)
-        if to - first > MAX_TOKENS:
-            rest, mixed = tokens[first + MAX_TOKENS - 1], 0
-            for at in range(first + MAX_TOKENS - 1, to):
-                mixed = (mixed * PHRASE_FACTOR + identity(tokens[at])) & PHRASE_BITS
-            rest.stem, rest.kind, rest.marks, rest.entry = mixed | 1, k.REST, 0, -1
-            rest.vector, rest.length = k.NO_VECTOR, 0
-            to = first + MAX_TOKENS
-        _mark_names(tokens, first, to, cues)
-        _mark_passives(tokens, first, to)
+        end = join_phrases(tokens, spans, start, end, grammar)
+        choose_readings(tokens, start, end, grammar)
+        end = join_numbers(tokens, spans, start, end, grammar)
+        pair_glyphs(tokens, start, end, frequencies, grammar.glyph_language)
+        to = _fold_rest(tokens, first, _drop_punctuation(tokens, spans, start, end, to))
+        if grammar.foreign:
+            _mark_foreign(tokens, first, to)
+        else:
+            _mark_names(tokens, first, to, grammar.cues)
+            _mark_passives(tokens, first, to)
         if short[sentence] and to > first:
             tokens[first].marks |= k.SHORT
     starts[len(short)] = to

@@ -64,4 +64,4 @@ def look_up(table: Array, key: int) -> int:
 @inner
 def cues_of(table: Array, token: Token) -> int:
     """The word's cues, as the bits of text/cues.py."""
-    return 0 if is_number(token) else look_up(table, int(np.int64(token.head)))
+    return 0 if is_number(token) else look_up(table, identity(token))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_pefhc.text import kinds, vocabulary
-from stream_pefhc.text.analysis import Analyser, load_vocabulary
+from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.lexicon import load_lexicon
 from stream_pefhc.text.sentences import TOKEN, VERB
 
@@ -13,6 +13,8 @@ TEXTS = [
     "சென்னையில் கனமழை காரணமாக பள்ளிகளுக்கு விடுமுறை",
     "https://t.co/a1",
     "北京今天发布暴雨红色预警",
+    "Die Straße nach Talheim bleibt für 4 600 Pendler gesperrt",
+    "L'État n'a pas vendu ses parts - Le Fil",
     "PM may step down in May, won't say why",
 ]
 
@@ -54,6 +56,9 @@ def test_a_script_without_spaces_shares_character_bigrams():
         ("stepped down", "resigns"),
         ("café", "cafe"),
         ("#Chile", "Chile"),
+        ("harbours", "harbor"),
+        ("criticised", "criticizes"),
+        ("Kelbro.com", "Kelbro"),
         ("சென்னையில்", "சென்னைக்கு"),
     ],
 )
@@ -66,7 +71,7 @@ def test_function_words_have_no_stem():
 
 
 def test_may_is_a_modal_or_a_month_by_its_place():
-    found = tokens(TEXTS[5])["kind"].tolist()
+    found = tokens(TEXTS[-1])["kind"].tolist()
     assert (found[1], found[4]) == (kinds.MAYBE, kinds.MONTH)
 
 
@@ -94,6 +99,8 @@ def test_a_batch_gives_what_its_texts_give_alone():
     [
         ("Dam bursts in Laos https://t.co/a1", "RT @desk: DAM BURSTS IN LAOS. https://t.co/b2"),
         ("UPDATE 1-Dam bursts", "Dam bursts"),
+        ("The dam has burst.#laos #flood", "The dam has burst. #laos #flood"),
+        ("@anna @omar Dam bursts in northern Laos", "@lena Dam bursts in northern Laos"),
         ("RT @desk: https://t.co/a1", "https://t.co/a1"),
     ],
 )
@@ -111,6 +118,12 @@ def test_repeats_share_a_key(a, b):
         ("Stocks this week so far 📈", "Stocks this week so far 📉"),
         ("Strong quake hits #Chile", "Strong quake hits #Peru"),
         ("Nice one https://t.co/a1", "Nice one https://t.co/A1"),
+        ("@Kelbro Cuts Jobs At Its Main Plant", "@Varnox Cuts Jobs At Its Main Plant"),
+        ("@Kelbro shares fall after recall", "@Varnox shares fall after recall"),
+        (
+            "@Kelbro Your vans broke down again",
+            "@Varnox Your vans broke down again",
+        ),
         ("via @anna", "via @omar"),
         ("#news", "#breaking"),
         ("...", "!!!"),
@@ -118,6 +131,42 @@ def test_repeats_share_a_key(a, b):
 )
 def test_different_texts_have_different_keys(a, b):
     assert key(a) != key(b)
+
+
+def test_a_placeholder_repeats_only_with_its_own_link():
+    texts = ["Photo"] * 3 + ["Dam bursts in northern Laos"] * 2
+    links = ["https://a.example/1", "https://a.example/2", "https://a.example/1", "a", "b"]
+    keys = Analyser().analyse(texts, links=links).keys
+    assert keys[0] == keys[2] != keys[1]
+    assert keys[3] == keys[4]
+
+
+def marked(text, mark):
+    words = zip(Analyser().words(text), tokens(text)["marks"], strict=True)
+    return [word for word, marks in words if marks & mark]
+
+
+@pytest.mark.parametrize("dots", ["...", " ...", "…", "… https://t.co/a1", "... - Valley Wire"])
+def test_a_text_that_breaks_off_is_marked(dots):
+    assert marked(f"Dam bursts in northern La{dots}", kinds.CUT) == ["La"]
+
+
+@pytest.mark.parametrize("text", ["Laos... a dam has burst", "A dam has burst in Laos..!"])
+def test_dots_that_are_a_pause_are_no_cut(text):
+    assert marked(text, kinds.CUT) == []
+
+
+def test_the_words_of_an_ending_are_marked():
+    assert marked("Dam bursts in northern Laos - Valley Wire", kinds.ENDING) == ["Valley", "Wire"]
+
+
+def test_a_small_word_alone_in_an_ending_is_a_ticker():
+    assert tokens("Exchange halts all trading - ON")["kind"][-1] == kinds.CODE
+
+
+def test_a_label_that_takes_a_text_back_denies_it():
+    assert tokens("DRILL: Dam bursts in Laos")["kind"][0] == kinds.DENIAL
+    assert tokens("Drill bursts a pipe in Laos")["kind"][0] != kinds.DENIAL
 
 
 def test_a_long_text_has_a_bounded_number_of_tokens():
@@ -129,7 +178,7 @@ def test_a_long_text_has_a_bounded_number_of_tokens():
 def test_the_cache_of_words_is_bounded(monkeypatch):
     monkeypatch.setattr(vocabulary, "_MOST_CHUNKS", 50)
     Analyser().analyse([f"unseen{number}x" for number in range(500)])
-    assert len(load_vocabulary()) <= 50
+    assert len(vocabulary.load_vocabulary()) <= 50
 
 
 @given(st.lists(st.text(st.characters(), max_size=12) | st.sampled_from(TEXTS), max_size=6))
