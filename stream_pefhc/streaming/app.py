@@ -1,4 +1,4 @@
-"""The Faust app: one topic in, one agent, and nothing on disk or on a port."""
+"""The Faust app: the input topics, one agent, and nothing on disk or on a port."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, cast
@@ -9,7 +9,7 @@ from mode.utils.queues import ThrowableQueue
 
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.driver import FAUST_LOGGER, Batch, BatchConsumer, Transport
-from stream_pefhc.streaming.topics import topic_name
+from stream_pefhc.streaming.topics import input_topics
 
 
 class _App(faust.App):
@@ -34,7 +34,7 @@ def build_app(settings: Settings, handle: Callable[[Batch], Awaitable[None]]) ->
         broker_commit_interval=1.0,
     )
     app.transport = Transport(app, settings)
-    sentences = app.topic(topic_name(settings, "sentences"), acks=False)
+    sentences = app.topic(*input_topics(settings), acks=False)
 
     @app.agent(sentences, name="judge")
     async def judge(batches: StreamT[Batch]) -> None:

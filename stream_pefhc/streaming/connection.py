@@ -8,15 +8,23 @@ import ssl
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
+from aiokafka import errors
 from aiokafka.errors import KafkaError
 from aiokafka.helpers import create_ssl_context
 
-from stream_pefhc.errors import SettingsError, UnavailableError
+from stream_pefhc.errors import PefhcError, SettingsError, UnavailableError
 from stream_pefhc.settings import Settings
+from stream_pefhc.streaming.tokens import tokens_for
 
 REQUEST_SECONDS = 15
 CONNECT_SECONDS = 5
 
+_REFUSALS = (
+    errors.SaslAuthenticationFailed,
+    errors.UnsupportedSaslMechanismError,
+    errors.IllegalSaslStateError,
+    ssl.SSLCertVerificationError,
+)
 _ADDRESS = re.compile(r"(?:kafka://)?((?:[\w.-]+|\[[\da-fA-F:.]+\])(?::(\d{1,5}))?)")
 
 
@@ -32,9 +40,13 @@ def _addresses(broker: str) -> list[str]:
     return addresses
 
 
+def _signs_in(settings: Settings) -> bool:
+    return bool(settings.kafka_username or tokens_for(settings))
+
+
 def _tls_context(settings: Settings) -> ssl.SSLContext | None:
     files = [settings.kafka_ca_file, settings.kafka_cert_file, settings.kafka_key_file]
-    implied = settings.kafka_tls == "auto" and (settings.kafka_username or any(files))
+    implied = settings.kafka_tls == "auto" and (_signs_in(settings) or any(files))
     if not (implied or settings.kafka_tls == "on"):
         return None
     try:
@@ -54,24 +66,43 @@ def connection_options(settings: Settings) -> dict[str, Any]:
     """The keyword arguments that aiokafka's consumer, producer and admin client share."""
     if bool(settings.kafka_username) != bool(settings.kafka_password):
         raise SettingsError("SASL needs both PEFHC_KAFKA_USERNAME and PEFHC_KAFKA_PASSWORD")
-    context = _tls_context(settings)
+    context, tokens = _tls_context(settings), tokens_for(settings)
     protocol = "SSL" if context else "PLAINTEXT"
     return {
         "bootstrap_servers": _addresses(settings.broker),
         "client_id": "pefhc",
         "request_timeout_ms": REQUEST_SECONDS * 1000,
-        "security_protocol": f"SASL_{protocol}" if settings.kafka_username else protocol,
+        "security_protocol": f"SASL_{protocol}" if _signs_in(settings) else protocol,
         "ssl_context": context,
-        "sasl_mechanism": settings.kafka_mechanism,
+        "sasl_mechanism": "OAUTHBEARER" if tokens else settings.kafka_mechanism,
+        "sasl_oauth_token_provider": tokens,
         "sasl_plain_username": settings.kafka_username,
         "sasl_plain_password": settings.kafka_password,
     }
 
 
-def kafka_failure(settings: Settings, cause: object) -> UnavailableError:
+def group_name(settings: Settings) -> str:
+    return settings.consumer_group or settings.namespace
+
+
+def kafka_failure(settings: Settings, cause: object) -> PefhcError:
+    """An UnavailableError if waiting may help."""
+    if isinstance(cause, errors.GroupAuthorizationFailedError):
+        return SettingsError(
+            f"Kafka does not let this user join the consumer group {group_name(settings)}: "
+            "grant it Read on that group, or name one that it may use with --consumer-group"
+        )
+    if isinstance(cause, errors.TopicAuthorizationFailedError):
+        topics = ", ".join(a if isinstance(a, str) else ", ".join(a) for a in cause.args)
+        return SettingsError(
+            f"Kafka does not let this user use the topic {topics}: "
+            "grant it Read on each input topic and Write on each output"
+        )
+    start = f"cannot use Kafka at {settings.broker} ({str(cause) or 'no answer in time'})"
+    if isinstance(cause, _REFUSALS):
+        return SettingsError(f"{start}: check the PEFHC_KAFKA_* settings")
     return UnavailableError(
-        f"cannot use Kafka at {settings.broker} ({str(cause) or 'no answer in time'}): "
-        "check that it is running, and PEFHC_BROKER and the PEFHC_KAFKA_* settings"
+        f"{start}: check that it is running, and PEFHC_BROKER and the PEFHC_KAFKA_* settings"
     )
 
 
@@ -96,13 +127,16 @@ def silence_client() -> None:
 
 async def _start(client: Any, settings: Settings) -> None:
     """aiokafka only logs why it could not connect, be it a password or a certificate."""
-    causes: list[str] = []
+    causes: list[object] = []
 
     def withhold(record: logging.LogRecord) -> bool:
         if record.levelno >= logging.WARNING:
-            causes.append(record.getMessage())
+            refusals = [each for each in record.args or () if isinstance(each, _REFUSALS)]
+            causes.append(refusals[0] if refusals else record.getMessage())
         return False
 
+    if tokens := tokens_for(settings):
+        await asyncio.to_thread(tokens.current)
     logging.getLogger("aiokafka").addFilter(withhold)
     try:
         # Addresses are tried in turn, and one that is silent takes a whole request's time.
@@ -116,7 +150,7 @@ async def _start(client: Any, settings: Settings) -> None:
 
 @contextlib.asynccontextmanager
 async def connect(kind: Any, settings: Settings, **options: Any) -> AsyncIterator[Any]:
-    """A started aiokafka client of this class, whose failures become `UnavailableError`."""
+    """A started aiokafka client of this class, whose failures become our own errors."""
     client = kind(**connection_options(settings) | options)
     try:
         await _start(client, settings)

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import aiokafka
-from aiokafka import ConsumerRecord, TopicPartition
+from aiokafka import TopicPartition
 from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 from aiokafka.errors import CommitFailedError, IllegalStateError
 from faust.transport.drivers import aiokafka as stock
@@ -22,10 +22,15 @@ from faust.types import TP, AppT, ServiceT
 
 from stream_pefhc.errors import UnavailableError
 from stream_pefhc.settings import Settings
-from stream_pefhc.streaming.connection import REQUEST_SECONDS, connection_options, kafka_errors
-from stream_pefhc.streaming.order import interleave
+from stream_pefhc.streaming.connection import (
+    REQUEST_SECONDS,
+    connection_options,
+    group_name,
+    kafka_errors,
+)
+from stream_pefhc.streaming.fetching import Fetched, fetch, positions, unread_partitions
 from stream_pefhc.streaming.sending import PRODUCER_OPTIONS
-from stream_pefhc.streaming.topics import topic_name
+from stream_pefhc.streaming.topics import input_topics
 
 T = TypeVar("T")
 
@@ -52,17 +57,16 @@ class Claim:
     revoked: bool = False
     proven_at: float = -float("inf")
     """When the last commit that the broker accepted was sent."""
-    acknowledged: dict[int, int] = field(default_factory=dict)
-    committed: dict[int, int] = field(default_factory=dict)
+    delivered: dict[TopicPartition, int] = field(default_factory=dict)
+    acknowledged: dict[TopicPartition, int] = field(default_factory=dict)
+    committed: dict[TopicPartition, int] = field(default_factory=dict)
     surveyed_at: float = -float("inf")
     """When the engine was last told which partitions have a backlog."""
 
 
 @dataclass(slots=True)
 class Batch:
-    messages: list[ConsumerRecord]
-    spans: dict[int, range]
-    """The offsets that it covers in each partition."""
+    fetched: Fetched
     claim: Claim
     finished: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -74,10 +78,10 @@ class _Thread(stock.AIOKafkaConsumerThread):
         settings: Settings = transport.settings
         return aiokafka.AIOKafkaConsumer(
             **connection_options(settings),
-            group_id=settings.namespace,
+            group_id=group_name(settings),
             partition_assignment_strategy=[RoundRobinPartitionAssignor],
             enable_auto_commit=False,
-            auto_offset_reset="earliest",
+            auto_offset_reset="none",
             isolation_level="read_committed",
             max_poll_records=_BATCH_RECORDS,
             max_partition_fetch_bytes=_PARTITION_BYTES,
@@ -87,6 +91,11 @@ class _Thread(stock.AIOKafkaConsumerThread):
             max_poll_interval_ms=int((settings.retry_for + 300) * 1000),
             metadata_max_age_ms=30_000,
         )
+
+    async def on_thread_stop(self) -> None:
+        """aiokafka raises this if it is stopped just after a failed fetch. It has left by then."""
+        with contextlib.suppress(asyncio.CancelledError):
+            await super().on_thread_stop()
 
 
 class BatchConsumer(stock.Consumer):
@@ -99,12 +108,11 @@ class BatchConsumer(stock.Consumer):
     def __init__(self, transport: "Transport", *arguments: Any, **options: Any) -> None:
         super().__init__(transport, *arguments, **options)
         self._settings = transport.settings
-        self._topic = topic_name(self._settings, "sentences")
         self._working, self._committing = asyncio.Lock(), asyncio.Lock()
         self._claim = Claim()
         self.in_hand = 0
         """Messages fetched and not yet acknowledged."""
-        self.committed: dict[int, int] = {}
+        self.committed: dict[TopicPartition, int] = {}
         """The last offset of each partition that the broker accepted from this worker."""
 
     def _new_consumer_thread(self) -> _Thread:
@@ -124,9 +132,12 @@ class BatchConsumer(stock.Consumer):
 
     async def _fetch(self) -> Batch | None:
         """The claim is read in the step that yields the messages, so that it is theirs."""
-        fetched = await self._client.getmany(timeout_ms=1000)
-        spans = {tp.partition: range(m[0].offset, m[-1].offset + 1) for tp, m in fetched.items()}
-        return Batch(interleave(fetched.values()), spans, self._claim) if fetched else None
+        fetched, claim = await fetch(self._client), self._claim
+        stops = {partition: span.stop for partition, span in fetched.spans.items()}
+        if stops.items() <= claim.delivered.items():
+            return None
+        claim.delivered |= stops
+        return Batch(fetched, claim)
 
     async def _drain_messages(self, fetcher: ServiceT) -> None:
         while not (self.should_stop or fetcher.should_stop):
@@ -134,8 +145,8 @@ class BatchConsumer(stock.Consumer):
                 batch = await self._in_thread(self._fetch())
             if batch:
                 due = time.monotonic() + _BATCH_SECONDS
-                self.in_hand = len(batch.messages)
-                for partition, span in batch.spans.items():
+                self.in_hand = len(batch.fetched.messages)
+                for partition, span in batch.fetched.spans.items():
                     batch.claim.acknowledged.setdefault(partition, span.start)
                 self.deliver(batch)
                 await batch.finished.wait()
@@ -151,7 +162,7 @@ class BatchConsumer(stock.Consumer):
         async with self._working:
             with contextlib.suppress(StaleBatchError):
                 yield
-                batch.claim.acknowledged.update((p, s.stop) for p, s in batch.spans.items())
+                batch.claim.acknowledged.update((p, s.stop) for p, s in batch.fetched.spans.items())
         batch.finished.set()
 
     def check(self, batch: Batch) -> None:
@@ -183,13 +194,11 @@ class BatchConsumer(stock.Consumer):
                 else:
                     claim.revoked = True
 
-    async def _send_commit(self, claim: Claim, offsets: dict[int, int]) -> bool:
+    async def _send_commit(self, claim: Claim, offsets: dict[TopicPartition, int]) -> bool:
         if claim is not self._claim:
             return False
         try:
-            await self._client.commit(
-                {TopicPartition(self._topic, p): offset for p, offset in offsets.items()}
-            )
+            await self._client.commit(offsets)
         except (CommitFailedError, IllegalStateError):
             self._client._coordinator.request_rejoin()
             return False
@@ -225,42 +234,30 @@ class BatchConsumer(stock.Consumer):
     def verify_event_path(self, now: float, tp: TP) -> None:
         """Faust's stall warnings count single messages; the worker's health replaces them."""
 
-    async def backlog(self) -> dict[int, int] | None:
+    async def check_joining(self) -> None:
+        """Raises why the group refuses this worker. Faust would wait for partitions for ever."""
+        if not self._claim.assigned and self._thread._consumer is not None:
+            await self._ask(self._check_joining())
+
+    async def _check_joining(self) -> None:
+        if coordinator := self._client._coordinator:
+            coordinator.check_errors()
+
+    async def backlog(self) -> dict[TopicPartition, int] | None:
         """Messages not yet fetched in each assigned partition, or None during a rebalance."""
         return await self._ask(self._backlog())
 
-    async def _backlog(self) -> dict[int, int] | None:
+    async def _backlog(self) -> dict[TopicPartition, int] | None:
         if self._claim.revoked or not self._claim.assigned:
             return None
-        try:
-            ends = await self._client.end_offsets(list(self._client.assignment()))
-            return {
-                tp.partition: max(0, end - await self._client.position(tp))
-                for tp, end in ends.items()
-            }
-        except IllegalStateError:
+        ends = await self._client.end_offsets(list(self._client.assignment()))
+        placed = positions(self._client)
+        if placed.keys() != ends.keys():
             return None
+        return {partition: max(0, end - placed[partition]) for partition, end in ends.items()}
 
-    async def unread_partitions(self) -> list[int]:
-        """Those in which the group has messages waiting, whichever worker they belong to."""
-        return await self._ask(self._unread_partitions())
-
-    async def _unread_partitions(self) -> list[int]:
-        client = self._client
-        partitions = [
-            TopicPartition(self._topic, p) for p in client.partitions_for_topic(self._topic) or ()
-        ]
-        starts, ends, *committed = await asyncio.gather(
-            client.beginning_offsets(partitions),
-            client.end_offsets(partitions),
-            *map(client.committed, partitions),
-        )
-        # A transaction ends with a marker, whose offset is never committed.
-        return [
-            tp.partition
-            for tp, offset in zip(partitions, committed, strict=True)
-            if ends[tp] - max(starts[tp], offset or 0) > 1
-        ]
+    async def unread_partitions(self) -> list[TopicPartition]:
+        return await self._ask(unread_partitions(self._client, input_topics(self._settings)))
 
 
 class Producer(stock.Producer):

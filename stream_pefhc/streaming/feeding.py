@@ -56,7 +56,7 @@ class Feeder:
 
 @contextlib.asynccontextmanager
 async def feeding(settings: Settings, rate: float | None = None) -> AsyncIterator[Feeder]:
-    await create_topics(settings, ["sentences"])
+    await create_topics(settings, outputs=False)
     async with connect(AIOKafkaProducer, settings, **PRODUCER_OPTIONS) as producer:
         sender = Sender(settings, producer, Patience(settings.retry_for))
         yield Feeder(sender, topic_name(settings, "sentences"), rate)

@@ -1,12 +1,13 @@
 """Whether a worker is getting on with its work, which a live process does not prove."""
 
 import time
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from stream_pefhc.streaming.patience import Patience
-from stream_pefhc.streaming.stats import Status
 
 STALL_SECONDS = 30.0
+
+Status = Literal["starting", "ok", "retrying", "stalled", "stopped"]
 
 
 class Report(TypedDict):
@@ -23,7 +24,7 @@ class Health:
     def __init__(self, patience: Patience) -> None:
         self._patience = patience
         self._progress_at = self._upkeep_at = time.monotonic()
-        self._started = False
+        self._started = self.stopped = False
         self.partitions: list[int] = []
         self.lag = 0
 
@@ -43,7 +44,9 @@ class Health:
         waited = time.monotonic() - min(self._progress_at, self._upkeep_at)
         cause = self._patience.cause
         status: Status = "ok"
-        if not self._started:
+        if self.stopped:
+            status = "stopped"
+        elif not self._started:
             status = "starting"
         elif waited > STALL_SECONDS:
             status = "stalled"

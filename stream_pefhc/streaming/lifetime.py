@@ -1,10 +1,11 @@
 """A worker from its start to its stop."""
 
 import asyncio
+import functools
 import logging
 import signal
-from collections.abc import Awaitable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Container
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 from stream_pefhc.collector import long_lived
 from stream_pefhc.engine.engine import Engine
@@ -14,11 +15,12 @@ from stream_pefhc.records.items import Record
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.connection import kafka_errors
 from stream_pefhc.streaming.health import Health
+from stream_pefhc.streaming.intake import Intake
 from stream_pefhc.streaming.patience import Patience
 from stream_pefhc.streaming.stats import Tally
 from stream_pefhc.streaming.topics import create_topics
 from stream_pefhc.streaming.web import serving
-from stream_pefhc.streaming.worker import Worker
+from stream_pefhc.streaming.worker import Opened, Worker
 
 _STOP_SECONDS = 20
 _TRIAL = ("Mill buys rival bakery for $3 million", "Mill acquires rival bakery for $3 million")
@@ -26,12 +28,24 @@ _TRIAL = ("Mill buys rival bakery for $3 million", "Mill acquires rival bakery f
 logger = logging.getLogger(__name__)
 
 
-def _open(settings: Settings) -> Engine:
+def _open_engine(settings: Settings, outputs: Container[str]) -> Engine:
     """A first run compiles here, on a throwaway window, before it holds partitions or the lease."""
-    engine, trial = open_engine(settings, redis=True), open_engine(settings)
+    engine = open_engine(settings, redis=True, pairs="pairs" in outputs, groups="groups" in outputs)
+    trial = open_engine(settings)
     trial.process([Record(text, text) for text in _TRIAL])
     trial.upkeep(final=True)
     return engine
+
+
+async def _open(settings: Settings, thread: Executor, patience: Patience) -> Opened:
+    """Waits for each server that is down, and says which."""
+    in_thread = functools.partial(asyncio.get_running_loop().run_in_executor, thread)
+    outputs = await patience.insist(lambda: create_topics(settings))
+    intake = await patience.insist(lambda: in_thread(Intake, settings))
+    engine = await patience.insist(lambda: in_thread(_open_engine, settings, outputs))
+    # A first run has compiled for a minute by now, and Kafka may have gone meanwhile.
+    await patience.insist(lambda: create_topics(settings, outputs=False))
+    return Opened(intake, engine, outputs)
 
 
 async def _first(*jobs: Awaitable[object]) -> None:
@@ -55,8 +69,7 @@ async def run_worker(settings: Settings) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, signalled.set)
     async with serving(settings, tally, health):
-        await create_topics(settings)
-        opening = loop.run_in_executor(thread, _open, settings)
+        opening = asyncio.ensure_future(_open(settings, thread, patience))
         await _first(opening, signalled.wait())
         if signalled.is_set():
             return

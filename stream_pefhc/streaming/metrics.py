@@ -18,6 +18,8 @@ _COUNTERS = {
     "rejected": "Messages that could not be read",
     "skipped": "Messages that are not posts",
     "deleted": "Deletions applied",
+    "edited": "Records that came under a known id with another text",
+    "missed": "Messages that Kafka removed before they were read",
 }
 _GAUGES = {
     "records_per_second": "Verdicts a second in the last stats interval",

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import MessageSizeTooLargeError, RecordListTooLargeError
 
+from stream_pefhc.records.items import Headers
 from stream_pefhc.records.limits import MAX_MESSAGE
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.connection import REQUEST_SECONDS, kafka_errors
@@ -27,6 +28,7 @@ class Message(NamedTuple):
     topic: str
     key: bytes
     value: bytes | None
+    headers: Headers = ()
 
 
 class Sender:
@@ -55,8 +57,8 @@ class Sender:
         with kafka_errors(self._settings):
             try:
                 async with asyncio.timeout(REQUEST_SECONDS):
-                    for topic, key, value in messages:
-                        receipts.append(await send(topic, value, key))
+                    for topic, key, value, headers in messages:
+                        receipts.append(await send(topic, value, key, headers=list(headers)))
                     while receipts:
                         await receipts.pop()
             except (MessageSizeTooLargeError, RecordListTooLargeError):

@@ -6,17 +6,16 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Literal, TypedDict, cast
+from typing import TypedDict, cast
 
 import numpy as np
 
 from stream_pefhc.engine.events import Events, Figures
+from stream_pefhc.streaming.health import Report, Status
 
 GROWTH_SECONDS = 60
 GROWING_GROUPS = 10
 _TEXT_CHARACTERS = 300
-
-Status = Literal["starting", "ok", "retrying", "stalled"]
 
 
 class Counts(TypedDict):
@@ -28,6 +27,8 @@ class Counts(TypedDict):
     rejected: int
     skipped: int
     deleted: int
+    edited: int
+    missed: int
 
 
 class Latency(TypedDict):
@@ -53,6 +54,7 @@ class Stats(Figures):
     time: str
     seconds: float
     status: Status
+    cause: str | None
     partitions: list[int]
     lag: int
     records_per_second: float
@@ -98,7 +100,7 @@ class Tally:
     def total(self) -> Counts:
         return _as_counts(self._total)
 
-    def add(self, events: Events, latencies: Iterable[float] = ()) -> None:
+    def add(self, events: Events) -> None:
         interval = self._intervals[-1]
         duplicates = [v for v in events.verdicts if v["status"] == "duplicate"]
         counts = Counter(
@@ -108,12 +110,19 @@ class Tally:
             rejected=len(events.rejected),
             skipped=events.skipped,
             deleted=events.deleted,
+            edited=list(events.again.values()).count("edited"),
         )
         self._total.update(counts)
         interval.counts.update(counts)
-        interval.latencies.extend(latencies)
         interval.growth.update(verdict["group"] for verdict in duplicates)
         interval.texts.update((verdict["group"], verdict["text"]) for verdict in duplicates)
+
+    def add_latencies(self, seconds: Iterable[float]) -> None:
+        self._intervals[-1].latencies.extend(seconds)
+
+    def add_missed(self, count: int) -> None:
+        self._total["missed"] += count
+        self._intervals[-1].counts["missed"] += count
 
     def _growing(self) -> list[Growth]:
         growth: Counter[str] = Counter()
@@ -126,7 +135,7 @@ class Tally:
             for group, added in growth.most_common(GROWING_GROUPS)
         ]
 
-    def report(self, figures: Figures, status: Status, partitions: list[int], lag: int) -> Stats:
+    def report(self, figures: Figures, health: Report) -> Stats:
         """Closes the current interval."""
         closed, following = self._intervals[-1], _Interval()
         seconds = following.start - closed.start
@@ -136,9 +145,10 @@ class Tally:
             worker=self.worker,
             time=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             seconds=round(seconds, 3),
-            status=status,
-            partitions=partitions,
-            lag=lag,
+            status=health["status"],
+            cause=health["cause"],
+            partitions=health["partitions"],
+            lag=health["lag"],
             records_per_second=round(records / seconds, 1),
             pairs_per_second=round(recent["pairs"] / seconds, 1),
             duplicate_share=round(recent["duplicates"] / records, 4) if records else None,

@@ -4,24 +4,26 @@ import asyncio
 import functools
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import Executor
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
+
+from aiokafka import TopicPartition
 
 from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.engine import Engine
-from stream_pefhc.engine.events import Events
+from stream_pefhc.engine.events import Events, Rejected
 from stream_pefhc.errors import UnavailableError
-from stream_pefhc.records.decoder import Decoder
-from stream_pefhc.records.items import Item, Origin
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.app import build_app
 from stream_pefhc.streaming.driver import Batch, BatchConsumer, Claim, Producer
 from stream_pefhc.streaming.health import STALL_SECONDS, Health
+from stream_pefhc.streaming.intake import Intake, Portion
 from stream_pefhc.streaming.outlet import Outlet
 from stream_pefhc.streaming.patience import Patience
 from stream_pefhc.streaming.sending import Sender
 from stream_pefhc.streaming.stats import Tally
+from stream_pefhc.streaming.topics import source_number
 
 T = TypeVar("T")
 
@@ -35,33 +37,43 @@ _BACKLOG, _BACKLOG_SECONDS = 5000, 10
 logger = logging.getLogger(__name__)
 
 
+class Opened(NamedTuple):
+    """What a worker needs its servers for before it can start."""
+
+    intake: Intake
+    engine: Engine
+    outputs: Mapping[str, str]
+
+
 class Worker:
     """The engine is called only in `thread`, which leaves the loop free for Kafka."""
 
     def __init__(
         self,
         settings: Settings,
-        engine: Engine,
+        opened: Opened,
         thread: Executor,
         patience: Patience,
         health: Health,
         tally: Tally,
     ) -> None:
-        self._settings, self._engine, self._thread = settings, engine, thread
+        self._settings, self._thread = settings, thread
+        self._intake, self._engine = opened.intake, opened.engine
         self._patience, self._health, self._tally = patience, health, tally
-        self._decoder = Decoder(settings)
+        self._source = functools.partial(source_number, settings)
+        self._held: list[TopicPartition] = []
         self._batch_at = time.monotonic()
         self.failure: asyncio.Future[None] = asyncio.Future()
         self.app = build_app(settings, functools.partial(self._guarded, self._handle))
         self._consumer = cast(BatchConsumer, self.app.consumer)
         producer = cast(Producer, self.app.producer).client
-        self._outlet = Outlet(settings, Sender(settings, producer, patience))
+        self._outlet = Outlet(opened.outputs, Sender(settings, producer, patience))
         self._publishing = asyncio.Lock()
         self._every(_TICK_SECONDS, self._keep_up)
         self._every(_TICK_SECONDS, self._measure_lag)
         self._every(settings.stats_every, self._report)
         self._regrouped_at = self._updated_at = time.monotonic()
-        self._delivery = Delivery(engine)
+        self._delivery = Delivery(self._engine)
 
     async def _guarded(self, duty: Callable[..., Awaitable[None]], *arguments: object) -> None:
         """Any failure ends the process: Faust would restart the duty and skip what it held."""
@@ -85,42 +97,55 @@ class Worker:
     async def _ask_engine(self, call: Callable[[], T]) -> T:
         return await self._patience.insist(lambda: self._in_thread(call))
 
-    def _judge(self, batch: Batch) -> Events:
-        items: list[Item] = []
-        origins: list[Origin] = []
-        decode, now = self._decoder.decode, time.time()
-        for message in batch.messages:
-            partition, offset = message.partition, message.offset
-            sent = message.timestamp / 1000 if (message.timestamp or 0) > 0 else now
-            decoded = decode(message.value, f"{message.topic}:{partition}:{offset}", message.key)
-            items += decoded
-            origins += [Origin(partition, offset, sent)] * len(decoded)
-        self._consumer.check(batch)
-        return self._engine.process(items, origins)
-
     async def _survey(self, claim: Claim) -> None:
         """Keeps a fast partition from expiring the window before a lagging one is heard."""
         if time.monotonic() - claim.surveyed_at > _SURVEY_SECONDS and not claim.revoked:
-            await self._in_thread(self._engine.expect, await self._consumer.unread_partitions())
+            unread = await self._consumer.unread_partitions()
+            await self._in_thread(self._engine.expect, list(map(self._source, unread)))
             claim.surveyed_at = time.monotonic()
 
-    async def _handle(self, batch: Batch) -> None:
-        async def judge() -> Events:
-            await self._survey(batch.claim)
-            await self._consumer.prove(batch)
-            return await self._in_thread(self._judge, batch)
+    async def _judge(self, batch: Batch, portion: Portion) -> Events:
+        def process() -> Events:
+            self._consumer.check(batch)
+            return self._engine.process(portion.items, portion.origins)
 
+        await self._survey(batch.claim)
+        await self._consumer.prove(batch)
+        return await self._in_thread(process)
+
+    async def _handle(self, batch: Batch) -> None:
+        """Commits, upkeep and a rebalance all get their turn between two portions."""
+        messages, spans, gaps = batch.fetched
+        partitions = {self._source(partition): partition for partition in spans}
         async with self._consumer.handling(batch):
-            events = await self._patience.insist(judge)
-            await self._outlet.send(events)
-            now = time.time()
-            sent = (message.timestamp for message in batch.messages)
-            self._tally.add(events, [now - ms / 1000 for ms in sent if (ms or 0) > 0])
-            self._health.progressed()
-            self._batch_at = time.monotonic()
+            for portion in await self._ask_engine(lambda: self._intake.read(messages)):
+                events = await self._patience.insist(functools.partial(self._judge, batch, portion))
+                await self._outlet.send(events)
+                self._tally.add(events)
+                self._health.progressed()
+                self._batch_at = time.monotonic()
+                # The portion's last message of each partition may go on in the next portion.
+                last = {origin.source: origin.offset for origin in portion.origins}
+                batch.claim.acknowledged |= {partitions[s]: offset for s, offset in last.items()}
+            if not messages:
+                await self._patience.insist(lambda: self._consumer.prove(batch))
+            for partition, gap in gaps.items():
+                await self._report_gap(partition, gap)
+            now, sent = time.time(), (message.timestamp for message in messages)
+            self._tally.add_latencies(now - ms / 1000 for ms in sent if (ms or 0) > 0)
+
+    async def _report_gap(self, partition: TopicPartition, gap: range) -> None:
+        place = f"{partition.topic}:{partition.partition}:{gap.start}"
+        cause = (
+            f"Kafka removed {len(gap):,} messages from here on before they were read: "
+            "lengthen the topic's retention, or keep more workers running"
+        )
+        logger.error("%s: %s", place, cause)
+        await self._outlet.send(Events(rejected=[Rejected(place=place, cause=cause, id=None)]))
+        self._tally.add_missed(len(gap))
 
     async def _publish(self, idle: bool, updates: bool) -> None:
-        committed = dict(self._consumer.committed)
+        committed = {self._source(p): offset for p, offset in self._consumer.committed.items()}
         events = await self._delivery.publish(
             committed, self._ask_engine, self._outlet.send, idle=idle, updates=updates
         )
@@ -140,15 +165,16 @@ class Worker:
     async def _measure_lag(self) -> None:
         backlog = await self._patience.insist(self._consumer.backlog)
         if backlog is not None:
-            if sorted(backlog) != self._health.partitions:
-                logger.info("reading partitions %s", sorted(backlog))
-            self._health.measured(sorted(backlog), sum(backlog.values()) + self._consumer.in_hand)
+            if sorted(backlog) != self._held:
+                self._held = sorted(backlog)
+                names = ", ".join(f"{topic}:{number}" for topic, number in self._held)
+                logger.info("reading %s", names or "no partition")
+            numbers = [partition.partition for partition in self._held]
+            self._health.measured(numbers, sum(backlog.values()) + self._consumer.in_hand)
 
     async def _report(self) -> None:
         figures = await self._ask_engine(self._engine.figures)
-        health = self._health.report()
-        stats = self._tally.report(figures, health["status"], health["partitions"], health["lag"])
-        await self._outlet.send_stats(stats)
+        await self._outlet.send_stats(self._tally.report(figures, self._health.report()))
 
     async def watch(self) -> None:
         """Raises when the worker has failed, which includes standing still with no error."""
@@ -158,6 +184,7 @@ class Worker:
                 self.failure.result()
             if self.app.crash_reason:
                 raise self.app.crash_reason
+            await self._consumer.check_joining()
             report = self._health.report()
             if report["seconds_without_progress"] > self._settings.retry_for + 2 * STALL_SECONDS:
                 raise UnavailableError(
@@ -171,5 +198,6 @@ class Worker:
         await self._consumer.wait_empty()
         async with self._publishing:
             await self._publish(idle=False, updates=True)
+            self._health.stopped = True
             await self._report()
             await self.app.stop()

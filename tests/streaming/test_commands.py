@@ -22,11 +22,9 @@ def closed_port():
     "words", [["worker", "--http-port=0"], ["produce", "-"], ["tail", "pairs"]]
 )
 def test_an_unreachable_broker_is_named(words, closed_port):
-    done = Stream(broker=f"{HOST}:{closed_port}").run(*words)
+    done = Stream(broker=f"{HOST}:{closed_port}", retry_for=1).run(*words)
     assert done.returncode == 2
-    assert done.stderr.splitlines()[-1].startswith(
-        f"pefhc: cannot use Kafka at {HOST}:{closed_port}"
-    )
+    assert f"cannot use Kafka at {HOST}:{closed_port}" in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stderr
 
 

@@ -4,8 +4,10 @@ import contextlib
 import signal
 import sys
 
+import orjson
 import redis
 
+from tests.support.failover import ReplicatedRedis
 from tests.support.rig import Relay, wait_for
 from tests.support.servers import HOST
 
@@ -18,7 +20,7 @@ STEPS = {
 }
 
 INTERRUPTED_WORKER = """
-import os, signal, sys
+import os, signal, sys, time
 from stream_pefhc.cli.main import main
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.store.shared import RedisStore
@@ -59,6 +61,13 @@ def holding_a_batch():
         BatchConsumer.prove = prove
         interrupt()
     BatchConsumer.prove = step
+
+def slowed(seconds):
+    process = Engine.process
+    def step(self, items, *arguments):
+        time.sleep(seconds * len(items))
+        return process(self, items, *arguments)
+    Engine.process = step
 
 {step}
 main(["worker"])
@@ -187,10 +196,57 @@ def test_a_lasting_outage_ends_the_worker_with_its_cause(open_stream, own_redis,
     assert stream.committed() == 0
 
 
+def test_a_worker_started_during_an_outage_says_what_it_waits_for(open_stream, own_redis, stories):
+    server = own_redis()
+    server.stop()
+    stream = open_stream(redis_url=server.url)
+    worker, impatient = stream.start(), stream.start()
+    for each in (worker, impatient):
+        wait_for(lambda: f"Redis at {HOST}:{server.port}" in str(each.health()))  # noqa: B023
+    assert worker.health()["status"] == "starting" and "retrying: Redis at" in worker.log
+    assert impatient.stop() == 0
+    server.start()
+    stream.send(stories.tell(5))
+    stories.check(stream)
+
+
+def test_sentinel_replaces_a_lost_master(open_stream, stories):
+    with contextlib.ExitStack() as stack:
+        servers = ReplicatedRedis(stack)
+        stream = open_stream(redis_url=servers.url)
+        worker = stream.start().wait_until_ready()
+        messages = stories.tell(200)
+        stream.send(messages[::2])
+        wait_for(lambda: stream.committed() == 200)
+        servers.lose_the_master()
+        stream.send(messages[1::2])
+        stories.check(stream)
+        assert worker.stop() == 0
+
+
+def test_a_slow_message_holds_up_no_commit_heartbeat_or_stop(open_stream):
+    stream = open_stream(partitions=1, session_timeout=2)
+    posts = [{"id": f"n{n}", "text": f"Bulletin {n} " + "of the day " * 40} for n in range(1500)]
+    stream.send([(b"The tide is out",), (orjson.dumps(posts),)])
+    code = INTERRUPTED_WORKER.format(step="slowed(0.015)", signal="SIGSTOP")
+    slow = stream.start([sys.executable, "-c", code]).wait_until_ready()
+    wait_for(lambda: stream.committed() == 1)
+    wait_for(lambda: slow.health()["records"] > 300)
+    assert slow.health()["status"] == "ok" and slow.stop() == 0
+    assert len(stream.messages("verdicts")) < 1500 and stream.committed() == 1
+    stream.start()
+    wait_for(lambda: stream.committed() == 2)
+    assert not any(stream.audit(post["id"] for post in posts).values())
+
+
 def test_the_broker_restarts(own_kafka, open_stream, stories):
     kafka = own_kafka()
+    kafka.stop()
     stream = open_stream(broker=kafka.url)
-    worker = stream.start().wait_until_ready()
+    worker = stream.start()
+    wait_for(lambda: "cannot use Kafka" in str(worker.health()))
+    kafka.start()
+    worker.wait_until_ready()
     stream.send(stories.tell(2000))
     kafka.restart(signal.SIGKILL)
     stream.send(stories.tell(100))

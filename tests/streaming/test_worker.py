@@ -5,8 +5,8 @@ import signal
 from pathlib import Path
 
 import orjson
-from aiokafka import AIOKafkaProducer
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka import AIOKafkaProducer, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic, RecordsToDelete
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from stream_pefhc.streaming.connection import connect
@@ -80,6 +80,7 @@ def test_stats_metrics_health_and_topics(open_stream):
     assert_valid("stats", history)
     stats = history[-1]
     counts = {"records": 5, "duplicates": 3, "rejected": 1, "skipped": 0, "deleted": 0}
+    counts |= {"edited": 0, "missed": 0}
     assert stats["total"] == counts | {"pairs": len(stream.messages("pairs"))}
     assert sum(each["recent"]["records"] for each in history) == 5
     assert any(each["latency_ms"] for each in history)
@@ -162,6 +163,43 @@ def test_aborted_transactions_are_not_judged_and_leave_no_lag(open_stream):
     worker = stream.start().wait_until_ready()
     assert verdict_of(stream, "yes")["status"] == "new"
     wait_for(lambda: worker.health()["lag"] == 0)
+
+
+def test_an_aborted_transaction_at_the_end_is_no_backlog_that_holds_expiry(open_stream):
+    stream = open_stream(window="1h")
+    stream.send([])
+
+    async def abort(producer):
+        await producer.begin_transaction()
+        for id in "xyz":
+            topic = topic_name(stream.settings, "sentences")
+            await producer.send_and_wait(topic, *record(id, BRIDGE), partition=1)
+        await producer.abort_transaction()
+
+    with_client(stream, AIOKafkaProducer, abort, transactional_id=stream.settings.namespace)
+    stream.start().wait_until_ready()
+    wait_for(lambda: stream.committed() == 4)
+    hourly = [record(f"h{n}", f"Bulletin {n}", time=1_600_000_000 + 3600 * n) for n in range(100)]
+    stream.send([(*message, 0) for message in hourly])
+    stats = wait_for(lambda: [s for s in stream.events("stats") if s["total"]["records"] == 100])
+    assert stats[-1]["window_size"] < 20
+
+
+def test_messages_that_retention_removed_unread_are_logged_counted_and_reported(open_stream):
+    stream = open_stream(partitions=1)
+    partition = TopicPartition(topic_name(stream.settings, "sentences"), 0)
+    worker = stream.start().wait_until_ready()
+    assert worker.stop() == 0
+    assert stream.events("stats")[-1]["status"] == "stopped"
+    stream.send([record(str(n), f"Bulletin {n}") for n in range(10)])
+    stream.administer(lambda admin: admin.delete_records({partition: RecordsToDelete(7)}))
+    worker = stream.start()
+    wait_for(lambda: stream.committed() == 10)
+    assert set(stream.versions("verdicts")) == {"7", "8", "9"}
+    (gap,) = stream.events("rejected")
+    assert gap["place"] == f"{partition.topic}:0:0" and "removed 7 messages" in gap["cause"]
+    assert gap["cause"] in worker.log and worker.metrics()["pefhc_missed_total"] == 7
+    wait_for(lambda: stream.events("stats")[-1]["total"]["missed"] == 7)
 
 
 def test_edits_deletes_and_wild_times_across_workers(open_stream):

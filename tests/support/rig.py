@@ -13,17 +13,17 @@ import time
 import urllib.error
 import urllib.request
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import orjson
 from aiokafka import AIOKafkaProducer
-from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from prometheus_client.parser import text_string_to_metric_families
 
 from stream_pefhc.records.limits import MAX_MESSAGE
 from stream_pefhc.settings import load_settings
-from stream_pefhc.streaming.connection import connect
+from stream_pefhc.streaming.connection import connect, group_name
 from stream_pefhc.streaming.reading import read_topics
 from stream_pefhc.streaming.topics import Kind, create_topics, topic_name
 from tests.support.servers import HOST, free_port
@@ -127,15 +127,16 @@ class Stream:
 
         wait_for(shared, seconds=300)
 
-    def send(self, messages: Iterable[tuple[Any, ...]], **options: Any) -> None:
-        """Each message is a value, then optionally its key and its partition."""
+    def send(self, messages: Iterable[tuple[Any, ...]], topic: str = "", **options: Any) -> None:
+        """Each message is a value, then optionally its key, partition, time and headers."""
 
         async def send_all() -> None:
-            await create_topics(self.settings)
-            topic = topic_name(self.settings, "sentences")
+            if not topic:
+                await create_topics(self.settings)
+            to = topic or topic_name(self.settings, "sentences")
             options.update(max_request_size=MAX_MESSAGE, enable_idempotence=True)
             async with connect(AIOKafkaProducer, self.settings, **options) as producer:
-                await asyncio.gather(*[await producer.send(topic, *m) for m in messages])
+                await asyncio.gather(*[await producer.send(to, *m) for m in messages])
 
         asyncio.run(send_all())
 
@@ -158,13 +159,20 @@ class Stream:
 
     def committed(self) -> int:
         """The number of input messages that will not be read again."""
+        group = group_name(self.settings)
+        offsets = self.administer(lambda admin: admin.list_consumer_group_offsets(group))
+        return sum(max(0, committed.offset) for committed in offsets.values())
 
-        async def ask() -> int:
+    def administer(self, call: Callable[[AIOKafkaAdminClient], Awaitable[Any]]) -> Any:
+        async def connected() -> Any:
             async with connect(AIOKafkaAdminClient, self.settings) as admin:
-                offsets = await admin.list_consumer_group_offsets(self.settings.namespace)
-            return sum(max(0, committed.offset) for committed in offsets.values())
+                return await call(admin)
 
-        return asyncio.run(ask())
+        return asyncio.run(connected())
+
+    def create(self, *topics: str, partitions: int = 1) -> None:
+        wanted = [NewTopic(topic, partitions, 1) for topic in topics]
+        self.administer(lambda admin: admin.create_topics(wanted))
 
     def audit(self, ids: Iterable[str]) -> dict[str, int]:
         """Counts of each broken promise, for records whose texts were not edited or deleted."""

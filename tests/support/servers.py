@@ -200,13 +200,18 @@ class Kafka(Server):
     """One KRaft node. `config` holds further lines of server.properties.
 
     With `users` (name to password) it also listens at `sasl_url` (SASL over TLS),
-    `plain_sasl_url` (SASL without TLS) and `tls_url` (TLS with a client certificate).
+    `plain_sasl_url` (SASL without TLS) and `tls_url` (TLS with a client certificate). SASL takes
+    tokens too, if a key in the file `jwks` signed them. The first user may do everything, and the
+    others only what they are granted.
     """
 
     ready_line = b"Kafka Server started"
 
     def __init__(
-        self, config: Mapping[str, object] | None = None, users: Mapping[str, str] | None = None
+        self,
+        config: Mapping[str, object] | None = None,
+        users: Mapping[str, str] | None = None,
+        jwks: Path | None = None,
     ) -> None:
         java = _program("java", "Java 17 or later (Debian: default-jre-headless)")
         self._java = [java, "-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
@@ -239,6 +244,8 @@ class Kafka(Server):
         }
         if users:
             self._secure()
+        if jwks:
+            self._take_tokens(jwks)
         advertised = ",".join(f"{name}://{url}" for name, url in self._listeners.items())
         self.config["advertised.listeners"] = advertised
         self.config["listeners"] = f"{advertised},CONTROLLER://{controller}"
@@ -261,6 +268,8 @@ class Kafka(Server):
             "ssl.truststore.location": self.certificate,
             "listener.name.ssl.ssl.client.auth": "required",
             "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-512",
+            "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+            "super.users": f"User:ANONYMOUS;User:CN=test;User:{next(iter(self._users))}",
         }
         security = "org.apache.kafka.common.security"
         users = " ".join(f'user_{name}="{password}"' for name, password in self._users.items())
@@ -271,6 +280,23 @@ class Kafka(Server):
             self.config[f"{listener}.scram-sha-512.sasl.jaas.config"] = (
                 f"{security}.scram.ScramLoginModule required;"
             )
+
+    def _take_tokens(self, jwks: Path) -> None:
+        oauth = "org.apache.kafka.common.security.oauthbearer"
+        listener = "listener.name.sasl_ssl.oauthbearer"
+        self._java.append(f"-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls={jwks.as_uri()}")
+        self.config |= {
+            "listener.name.sasl_ssl.sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-512,OAUTHBEARER",
+            f"{listener}.sasl.jaas.config": f"{oauth}.OAuthBearerLoginModule required;",
+            f"{listener}.sasl.server.callback.handler.class": (
+                f"{oauth}.OAuthBearerValidatorCallbackHandler"
+            ),
+            # A connection is closed when its token expires, as on Amazon MSK.
+            f"{listener}.connections.max.reauth.ms": 3_600_000,
+            "sasl.oauthbearer.jwks.endpoint.url": jwks.as_uri(),
+            "sasl.oauthbearer.expected.audience": "kafka",
+            "sasl.oauthbearer.expected.issuer": "test",
+        }
 
     def command(self) -> list[str]:
         properties = self.folder / "server.properties"
