@@ -5,10 +5,8 @@ import atexit
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
-import orjson
 from tqdm import tqdm
 
 from stream_pefhc.engine.delivery import Delivery
@@ -16,7 +14,7 @@ from stream_pefhc.engine.events import Events
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.errors import InputError, SettingsError
 from stream_pefhc.output.files import OutputFile
-from stream_pefhc.records.encoding import as_it_came
+from stream_pefhc.output.writers import open_writer
 from stream_pefhc.records.files import read_files
 from stream_pefhc.records.items import Item, Record
 from stream_pefhc.records.notes import Notes
@@ -42,7 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--emit",
         choices=("verdicts", "pairs", "unique", "groups"),
         default="verdicts",
-        help="what to write, as JSON Lines (default: verdicts)",
+        help="what to write (default: verdicts)",
+    )
+    parser.add_argument(
+        "--output-format",
+        choices=("jsonl", "csv", "parquet"),
+        default="jsonl",
+        help="a table of verdicts has the input's columns, then the verdict's (default: jsonl)",
     )
     parser.add_argument(
         "--redis", action="store_true", help="keep the window at --redis-url, to remember past runs"
@@ -55,20 +59,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 class _Output:
     """Writes events, and keeps count of them."""
 
-    def __init__(self, emit: str, quiet: bool) -> None:
-        self._emit = emit
+    def __init__(self, arguments: argparse.Namespace, settings: Settings) -> None:
         self.counts = Counter[str]()
         self.notes = Notes(say=lambda line: tqdm.write(f"pefhc: {line}", file=sys.stderr))
-        self.progress = tqdm(unit=" records", delay=1, leave=False, disable=quiet or None)
+        self.writer = open_writer(
+            sys.stdout.buffer, arguments.output_format, arguments.emit, settings, self.notes
+        )
+        self.progress = tqdm(unit=" records", delay=1, leave=False, disable=arguments.quiet or None)
 
     def write(self, events: Events) -> None:
-        lines: Iterable[bytes]
-        if self._emit == "unique":
-            lines = map(as_it_came, events.unique)
-        else:
-            lines = map(orjson.dumps, getattr(events, self._emit))
-        sys.stdout.buffer.write(b"\n".join([*lines, b""]))
-        sys.stdout.buffer.flush()
+        self.writer.write(events)
         for rejected in events.rejected:
             tqdm.write(f"pefhc: {rejected['place']}: {rejected['cause']}", file=sys.stderr)
         outcomes: list[str] = [verdict["status"] for verdict in events.verdicts]
@@ -130,6 +130,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
 
         page = OutputFile(arguments.report, "--report", "report", arguments.files)
         report = Report()
+    output = _Output(arguments, settings)
     engine = open_engine(
         settings,
         shared,
@@ -139,7 +140,6 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         guest=True,
     )
     atexit.register(engine.close)  # after `| head` or Ctrl-C, the next run needs the lease
-    output = _Output(arguments.emit, arguments.quiet)
 
     def write(events: Events) -> None:
         output.write(events)
@@ -155,7 +155,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     owners = _Owners(settings.window_size) if several else None
     updated, unreadable = began, None
     try:
-        for batch in read_files(arguments.files, settings, output.notes):
+        for batch in read_files(arguments.files, settings, output.notes, output.writer.preview):
             if owners:
                 owners.disown_strangers(batch)
             if shared:
@@ -166,7 +166,11 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
             delivery.send(batch, updates=updates)
     except InputError as error:
         unreadable = error
+    except KeyboardInterrupt:
+        output.writer.close()  # Ctrl-C is how a live pipe ends
+        raise
     delivery.finish()
+    output.writer.close()
     output.progress.close()
     if report and unreadable and page.path.is_file():
         print(f"pefhc: {page.path} is left as it was, since the run failed", file=sys.stderr)

@@ -31,7 +31,7 @@ class Decoder:
         self._settings = settings
         self._posts = PostReader(settings, notes or Notes())
         self._shapes, self._maker = self._posts.shapes, self._posts.maker
-        self._scope = None if settings.scope_field == "none" else settings.scope_field
+        self._scope = settings.scope_field if settings.scoped else None
 
     def decode(self, value: bytes | None, place: str, key: bytes | None = None) -> list[Item]:
         """One message. None is a tombstone, whose key is the id to delete."""

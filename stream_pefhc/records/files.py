@@ -68,6 +68,7 @@ class _Files:
         self.rereadable = all(map(is_regular_file, paths))
         self._start = sys.stdin.buffer.tell() if self.rereadable and "-" in paths else None
         self.failures: list[str] = []
+        notes.may_vary = not self.rereadable and len(paths) > 1
 
     def read(self) -> Batches:
         """From the beginning, each time that it is called."""
@@ -131,6 +132,7 @@ def _items(
         return
     match _format(stream, head, settings):
         case "json" | "events" as kind:
+            notes.may_vary |= stream.is_pipe
             for values in json_values(stream) if kind == "json" else server_sent_events(stream):
                 items: list[Item] = []
                 for place, raw in values:

@@ -126,7 +126,11 @@ class _Reader:
 
 def _id(cell: Any) -> Any:
     """A float is left as it is, so that one too long to have kept its digits is noticed."""
-    return cell if isinstance(cell, float) and cell == cell else as_text(cell).strip()
+    if isinstance(cell, float) and cell == cell:
+        return cell
+    id = as_text(cell).strip()
+    # An apostrophe keeps a spreadsheet from rounding a long number.
+    return id[1:] if id.startswith("'") and id[1:].isdecimal() else id
 
 
 def _nested_paths(

@@ -55,6 +55,14 @@ def dump_json(value: Any) -> bytes:
         raise InputError(f"a field cannot be written as JSON: {error}") from None
 
 
+def as_plain_text(value: Any) -> str:
+    """For a cell: a string or a date as it is, and anything else as JSON."""
+    if type(value) is str:
+        return value
+    raw = dump_json(value)
+    return str(orjson.loads(raw)) if raw.startswith(b'"') else raw.decode()
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()

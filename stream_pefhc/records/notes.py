@@ -21,6 +21,8 @@ class Notes:
         """How often each kind of fault has been met."""
         self.reordered = False
         """Whether the records had to be sorted by time."""
+        self.may_vary = False
+        """Whether records with other fields may yet come, as in a pipe of JSON."""
         self.column_types: dict[str, Any] = {}
         """The Arrow type of each column that a Parquet file declared."""
 

@@ -108,6 +108,11 @@ def in_time_order(
     yield from (batch for _, batch in read()) if keys.in_order else _sorted_on_disk(read())
 
 
+def time_order(items: list[Item]) -> list[int]:
+    """The positions of the items, in the order in which a file of them would be judged."""
+    return sorted(range(len(items)), key=_Keys().of("", items).__getitem__)
+
+
 def _drained(batches: list[list[Item]]) -> Iterator[list[Item]]:
     """Lets go of each batch as it is given."""
     batches.reverse()

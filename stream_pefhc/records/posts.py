@@ -22,7 +22,7 @@ class PostReader:
         self.maker = RecordMaker(settings, notes)
         self.message: Any = None
         """The whole message, in which a scope or a kept field may lie outside the post."""
-        self._scoped = settings.scope_field not in (None, "none")
+        self._scoped = settings.scoped
         self._known_as: dict[str, str] = {}
         """For recent posts, the record's id by another id that a delete may give."""
 

@@ -59,6 +59,10 @@ class Stream:
         path = PurePath(self.name.lower())
         return (path.with_suffix("") if path.suffix in _COMPRESSED_SUFFIXES else path).suffix
 
+    @property
+    def is_pipe(self) -> bool:
+        return self._pipe is not None
+
     def would_wait(self) -> bool:
         if self._pipe is None or self.ended:
             return False

@@ -8,6 +8,7 @@ import io
 import pickle
 import re
 from collections.abc import Iterator
+from datetime import date, datetime
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -99,4 +100,6 @@ def _plain(cell: Any) -> Any:
     """A workbook stores every number as a float, with 15 digits."""
     if type(cell) is float and cell.is_integer() and abs(cell) < 1e15:
         return int(cell)
+    if type(cell) is date:  # as calamine gives a time at midnight
+        return datetime(cell.year, cell.month, cell.day)
     return None if cell == "" else cell

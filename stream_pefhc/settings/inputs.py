@@ -63,5 +63,9 @@ class InputSettings(EncodingSettings):
     )
 
     @property
+    def scoped(self) -> bool:
+        return self.scope_field not in (None, "none")
+
+    @property
     def kept(self) -> list[str]:
         return [name for name in map(str.strip, (self.keep or "").split(",")) if name]
