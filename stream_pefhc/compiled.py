@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import importlib
 import os
 import re
 import sys
@@ -88,6 +89,23 @@ class _Announcer(event.Listener):
 
 
 event.register("numba:compile", _Announcer())
+
+
+def _spare_linear_algebra() -> None:
+    """Numba imports all of scipy.linalg just to see whether it is there, a fifth of a short run.
+
+    It wants it for `np.convolve` and `np.correlate`, which work without it and no kernel uses.
+    """
+    name = "scipy.linalg.cython_blas"
+    if name not in sys.modules:
+        sys.modules[name] = cast(Any, None)  # makes importing it fail at once
+        try:
+            importlib.import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[name]
+
+
+_spare_linear_algebra()
 
 
 def _compile(function: Function, **options: Any) -> Function:

@@ -16,10 +16,9 @@ def sentence_id(document: str, number: int) -> str:
 
 
 def split_document(record: Record) -> list[Item]:
-    import sentencex
+    from stream_pefhc.text.splitting import split_sentences
 
-    # The English rules know the full stops of other scripts too, and nothing names the language.
-    parts = [part.strip() for part in sentencex.segment("en", record.text) if _WORD.search(part)]
+    parts = list(filter(_WORD.search, split_sentences(record.text)))
     if len(parts) > limits.MAX_RECORDS:
         return [Rejection(record.place, limits.TOO_MANY, record.id)]
     time = None if record.time is None else format_time(record.time)

@@ -116,9 +116,8 @@ class Analyser:
         if code == ENGLISH:
             tokens["tag"] = self._tagger.tag(tokens["sense"].copy(), starts)
         mentions = np.zeros(len(texts), np.int64)
-        for at, text in enumerate(cleaned):
-            if text[:1] == "@":
-                mentions[at] = leading_mentions(texts[at], text)
+        for at in [at for at, text in enumerate(cleaned) if "@" in text]:
+            mentions[at] = leading_mentions(texts[at], cleaned[at])
         spans, short = np.empty((len(tokens), 2), np.int32), np.empty(len(texts), np.bool_)
         grammar = load_grammar(code, self.aliases)
         finish(tokens, spans, starts, grammar, self._frequencies.table, mentions, short)

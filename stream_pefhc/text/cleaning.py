@@ -63,12 +63,12 @@ def normalise(text: str) -> str:
 
 def clean(text: str, source: str | None = None) -> str:
     """The text in lower case, without dressing, and with markers for links and for its ending."""
-    text, rest = _cut(text)
+    rest = ""
+    if len(text) > MAX_CHARACTERS:
+        text, rest = _cut(text)
     whole = text = normalise(text).casefold()
     if "/" in text or "www." in text:
-        text = " ".join(
-            [_mark_links(word) if "/" in word or "www." in word else word for word in text.split()]
-        )
+        text = " ".join([_mark_links(w) if "/" in w or "www." in w else w for w in text.split()])
     if "@" in text:
         text = _RETWEET.sub(" ", text)
     if "#" in text:
@@ -90,6 +90,8 @@ def clean(text: str, source: str | None = None) -> str:
 
 
 def _mark_links(word: str) -> str:
+    if word.startswith(("http://t.co/", "https://t.co/")) and word.isascii():
+        return LINK  # most links by far, which spares them both patterns
     return _LINK.sub(f" {LINK} ", _DOMAIN.sub(r"\1", word))
 
 
@@ -116,7 +118,7 @@ def short_key(text: str, link: str | None) -> int:
 
     Only being retweeted and a label such as "UPDATE 1-" do not.
     """
-    text, rest = _cut(text)
+    text, rest = _cut(text) if len(text) > MAX_CHARACTERS else (text, "")
     text = normalise(text)
     while retweet := re.match(r"(?i)rt @\w+: ", text):
         text, link = text[retweet.end() :], None
@@ -130,7 +132,5 @@ def short_key(text: str, link: str | None) -> int:
 
 def _cut(text: str) -> tuple[str, str]:
     """What is past the limit leaves its hash, so that it still tells two texts apart."""
-    if len(text) <= MAX_CHARACTERS:
-        return text, ""
     rest = text[MAX_CHARACTERS:].encode(errors="surrogatepass")
     return text[:MAX_CHARACTERS], f" {REST}{xxhash.xxh3_64_hexdigest(rest)}"

@@ -42,13 +42,12 @@ _HASHTAG = re.compile(r"#(\w+)")
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _is_unspaced = re.compile(f"[{_UNSPACED}]").search
-_SEPARATOR = re.compile(
-    rf"(?P<clear> (?:-+|[·•]|::) | ?\|+ ?|_(?<=[{_UNSPACED}]_)_*|-(?<=[{_UNSPACED}]-)-*(?=\D))"
-    r"|(?P<colon>: )| -|- "
-)
-_TAIL = re.compile(rf"(?: (?:[#@]\w+|{LINK}))+$")
+_SEPARATORS = re.compile(r"[-|_:·•][-|_:]*")
+_TAIL = re.compile(rf" (?:[#@]\w++|{LINK})(?: (?:[#@]\w++|{LINK}))*+$")
 _NO_NAME = re.compile(r"[?!\"]|\.\.|(?<![^\s(])[-+$€£]?\d[\d.,:/%-]*(?![^\s)])")
 _NAME_ALONE = re.compile(r"^(?:the |www\.)|(?<=\w)(?:\.[a-z]{2,3}){1,2}$|\W")
+# A dash with a space on one side only is lopsided, as in "Öl- und Gas" and "at -5".
+_CLEAR, _LOPSIDED, _COLON = range(3)
 _LONGEST_ENDING = 60
 _ENDING_WORDS = 5
 
@@ -96,24 +95,39 @@ def with_ending_marked(text: str, source: str) -> str:
     if (text[-1:] == LINK or "#" in text or "@" in text) and (found := _TAIL.search(text)):
         text, tail = text[: found.start()], found[0]
     text = _without_source(text, source) if source else text
-    while separators := [*_SEPARATOR.finditer(text, max(len(text) - _LONGEST_ENDING, 0))]:
-        last = separators[-1]
-        body, ending = text[: last.start()], text[last.end() :]
+    while parts := _last_segment(text):
+        body, separator, ending = parts
         if _words_in(body) < 3:
             break
-        if last["colon"]:
+        if separator == _COLON:
             # After a colon even a publisher's name may be what the text is about.
-            if ending in _OUTLETS:
-                return f"{body} {ENDING_START} {ending}{tail}"
-            dressing = ending in _ATTRIBUTIONS
+            dressing, marked = ending in _ATTRIBUTIONS, ending in _OUTLETS
         else:
             dressing = not ending or ending in _ATTRIBUTIONS or _is_publisher(ending, source)
+            marked = separator == _CLEAR and _may_be_publisher(body, ending)
         if not dressing:
-            if last["clear"] and _may_be_publisher(body, ending):
-                return f"{body} {ENDING_START} {ending}{tail}"
-            break
-        text = body.rstrip()
+            return f"{body} {ENDING_START} {ending}{tail}" if marked else text + tail
+        text = body
     return text + tail
+
+
+def _last_segment(text: str) -> tuple[str, int, str] | None:
+    """The text before its last separator, the sort of that separator, and the text after it."""
+    for found in [*_SEPARATORS.finditer(text, max(len(text) - _LONGEST_ENDING, 1))][::-1]:
+        start, end = found.span()
+        marks, before, after = found[0], text[start - 1], text[end : end + 1]
+        if marks == ":":
+            separator = _COLON if after == " " else None
+        elif "|" in marks or (before == " " and after in ("", " ")):
+            separator = _CLEAR
+        elif marks[0] == "-" and " " in (before, after):
+            separator = _LOPSIDED
+        else:
+            unspaced = marks[0] in "-_" and _is_unspaced(before) and not after.isdigit()
+            separator = _CLEAR if unspaced else None
+        if separator is not None:
+            return text[:start].rstrip(), separator, text[end:].lstrip()
+    return None
 
 
 def _without_source(text: str, source: str) -> str:

@@ -20,6 +20,7 @@ class EnglishReader:
         self.language = language = load_language(wordlists.ENGLISH)
         self._kinds, self._values, self._aliases = language.kinds, language.values, language.aliases
         self._lexicon = lexicon = load_lexicon()
+        self._entry = lexicon.entry
         self._lemma, self._counts = lexicon.lemma.data, lexicon.counts.data
         self._base, self._proper = lexicon.base.data, lexicon.proper.data
         vectors = load_vectors()
@@ -34,8 +35,13 @@ class EnglishReader:
             return packing.spelt_number(self._values[word], kind, code, marks)
         if kind >= 0 and not kinds.CONTENT >> kind & 1:
             return packing.function_word(word, kind, code, marks)
-        word = without_accents(word)
-        lemma, entry = word, self._lexicon.entry(word.replace("_", " "))
+        if not word.isascii():
+            word = without_accents(word)
+        letters, lemma = word, word
+        if "_" in word:
+            letters, entry = word.replace("_", ""), self._entry(word.replace("_", " "))
+        else:
+            entry = self._entry(word)
         if entry >= 0 and (kind < 0 or kinds.ORDINARY_WORDS >> kind & 1):
             root, forms = self._root(word, entry)
             marks |= forms
@@ -47,20 +53,21 @@ class EnglishReader:
             if kind < 0 and lemma in self._kinds and _WORDED >> self._kinds[lemma] & 1:
                 kind = self._kinds[lemma]
         if kind < 0:
-            if len(word) == 1 or not word.replace("_", "").isalpha():
+            if len(word) == 1 or not letters.isalpha():
                 kind = CODE
             else:
                 kind = UNKNOWN if entry < 0 else PROPER if self._proper[entry] else WORD
         vector = self._row(word)
         rarity = self._rarity[vector] if vector >= 0 else RAREST
-        letters = word.replace("_", "").encode()
-        return packing.content_word(letters, lemma, kind, rarity, code, marks, entry, vector)
+        return packing.content_word(
+            letters.encode(), lemma, kind, rarity, code, marks, entry, vector
+        )
 
     def rarity_as_name(self, word: str) -> int | None:
         """How rare the word is in English, if English knows it as a name and as nothing else."""
         if (vector := self._row(word)) < 0:
             return None
-        entry = self._lexicon.entry(word)
+        entry = self._entry(word)
         return self._rarity[vector] if entry < 0 or self._proper[entry] else None
 
     def _root(self, word: str, entry: int) -> tuple[int, int]:

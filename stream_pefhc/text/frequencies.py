@@ -28,7 +28,7 @@ class Frequencies:
 
     def guess(self, texts: Sequence[str]) -> Array:
         """The likeliest language of each cleaned text."""
-        joined = "".join([f"{text}\n" for text in texts]).encode("utf-32-le")
+        joined = "\n".join([*texts, ""]).encode("utf-32-le")
         guesses = np.empty(len(texts), np.uint8)
         guess_languages(np.frombuffer(joined, np.uint32), self.table, self._alphabets, guesses)
         return guesses

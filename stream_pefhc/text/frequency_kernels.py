@@ -12,6 +12,7 @@ from stream_pefhc.text.token_kernels import Token
 _LOW_32 = 0xFFFFFFFF
 WHOLE_WORD, WORD_PART = 0, 1 << 24
 LONG_WORD, ENDING_LETTERS = 8, 3
+_CLEAR_LEAD = 300  # odds of millions to one, after which no more words are looked up
 FLOOR = 215
 """The rarity that a language is taken to give a word that its list lacks."""
 
@@ -89,6 +90,32 @@ def _vote_for_word(table: Table, text: Array, start: int, end: int, scores: Arra
             _vote(table, word_key(text, at, at + 1, WORD_PART), scores)
 
 
+@inner
+def _has_clear_lead(scores: Array) -> bool:
+    most = np.int32(0)
+    for language in range(len(scores)):
+        most = max(most, scores[language])
+    rivals = 0
+    for language in range(len(scores)):
+        rivals += scores[language] > most - _CLEAR_LEAD
+    return rivals == 1
+
+
+@inner
+def _winner(scores: Array, counts: Array, alphabets: Alphabets) -> int:
+    """Adds the say of each script's letters, and leaves both tallies ready for the next text."""
+    for script in range(len(counts)):
+        for language in range(len(scores) if counts[script] else 0):
+            scores[language] += counts[script] * alphabets.points[script, language]
+        counts[script] = 0
+    best, most = 0, -1
+    for language in range(len(scores)):
+        if scores[language] > most:
+            best, most = language, scores[language]
+        scores[language] = alphabets.priors[language]
+    return best
+
+
 @kernel
 def guess_languages(text: Array, table: Table, alphabets: Alphabets, guesses: Array) -> None:
     """Naive Bayes over words, since a rarity is the logarithm of a frequency.
@@ -96,23 +123,23 @@ def guess_languages(text: Array, table: Table, alphabets: Alphabets, guesses: Ar
     `text` holds code points, with a line feed after each text. Hashtags and mentions have no say.
     """
     letters, points, priors = alphabets
-    scores = priors.copy()
+    scores, counts = priors.copy(), np.zeros(len(points), np.int32)
     sentence = size = script = 0
-    tagged = False
+    tagged = settled = False
     for at, character in enumerate(text):
         found = letters[character] if character < len(letters) else 0
         if size and found != script:
             if not tagged:
-                _vote_for_word(table, text, at - size, at, scores)
-                for language in range(len(scores)):
-                    scores[language] += size * points[script, language]
+                if not settled:
+                    _vote_for_word(table, text, at - size, at, scores)
+                    settled = _has_clear_lead(scores)
+                counts[script] += size
             size = 0
         if found:
             size, script = size + 1, found
         elif character == ord("\n"):
-            guesses[sentence] = np.argmax(scores)
-            scores[:] = priors
-            sentence, tagged = sentence + 1, False
+            guesses[sentence] = _winner(scores, counts, alphabets)
+            sentence, tagged, settled = sentence + 1, False, False
         elif character in (ord("#"), ord("@"), ord(" ")):
             tagged = character != ord(" ")
 

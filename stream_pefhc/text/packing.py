@@ -46,7 +46,7 @@ def content_word(
     weight = WEIGHTS.get(kind, rarity)
     if marks & kinds.TAGGED and kind != kinds.PROPER:
         weight = min(weight, _TAG_WEIGHT)
-    size = min(len(letters), 255)
+    size = len(letters) if len(letters) < 255 else 255
     return _WORD(
         letters, hash_of(stem), code, entry, vector & NO_VECTOR, marks, 0, kind, size, weight
     )

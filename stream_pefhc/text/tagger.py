@@ -70,7 +70,7 @@ class Vocabulary:
         return self.unknown(word) if code is None else code
 
     def unknown(self, word: str) -> int:
-        return next(self._codes[entry] for entry in stand_ins(word) if entry in self._codes)
+        return self._codes[next(filter(self._codes.__contains__, stand_ins(word)))]
 
 
 class Tagger(Vocabulary):

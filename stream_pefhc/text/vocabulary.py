@@ -26,7 +26,9 @@ _MARKS |= {"??": kinds.QUESTION, markers.LINK: kinds.LINK, markers.LABEL_END: ki
 _MARKS |= {markers.ENDING_START: kinds.ENDING_START}
 _FOR_TAGGER = {markers.LINK: "http://", markers.ENDING_START: "-"}
 _TRAILING = {*",:;.!?)"}
+# The commonest shapes of chunk, which need not go through the splitter.
 _is_plain_tag = re.compile(r"[#@][a-z][a-z0-9]*").fullmatch
+_two_plain_words = re.compile(r"([a-z]{2,})([-/])([a-z]{2,})").fullmatch
 
 
 class Vocabulary(dict[str, bytes]):
@@ -47,15 +49,19 @@ class Vocabulary(dict[str, bytes]):
         self._code = load_tagger().code if code == ENGLISH else lambda word: 0
         self._glyph = functools.lru_cache(maxsize=1 << 14)(self._read_glyph)
         self._mark = functools.lru_cache(maxsize=1 << 10)(self._read_mark)
+        self._latin_word = self.reader("a").word
         self._all.append(self)
 
     def __missing__(self, chunk: str) -> bytes:
         if chunk.isascii() and chunk.isalpha():
-            packed = self.word(chunk)
+            packed = self._latin_word(chunk, self._code(chunk), 0)
         elif chunk[-1] in _TRAILING and len(chunk) > 2 and is_one_word(chunk, 0, len(chunk) - 1):
             packed = self[chunk[:-1]] + self._mark(chunk[-1], JOINED)
         elif _is_plain_tag(chunk):
-            packed = self.word(chunk[1:], TAGGED, chunk)
+            packed = self._latin_word(chunk[1:], self._code(chunk), TAGGED)
+        elif parts := _two_plain_words(chunk):
+            second = packing.joined(self[parts[3]])
+            packed = self[parts[1]] + self._mark(parts[2], JOINED) + second
         else:
             split = self._splitter.word if is_one_word(chunk) else self._splitter.split
             pieces = split(chunk)
