@@ -75,7 +75,7 @@ def shipped(data, peers, pooled):
     for name in SETS:
         print(name, file=sys.stderr)
         pairs = read_pairs([data / f"pairs/{name}.test.tsv"])
-        scores = {"ours": recogniser.score_texts(Analyser(), pairs.texts_a, pairs.texts_b)}
+        scores = {"ours": recogniser.judge(Analyser(), pairs.texts_a, pairs.texts_b).paraphrase}
         # The peers get the texts without their dressing too, which helps them much on feeds.
         bare = [[clean(text) for text in texts] for texts in (pairs.texts_a, pairs.texts_b)]
         for peer, similarity in peers.items():
@@ -98,7 +98,7 @@ def refitted(data):
             read_pairs([data / f"pairs/{name}.{part}.tsv"]) for part in ("train", "test")
         )
         model = train(known.texts_a, known.texts_b, known.labels, Recipe()).model
-        scores = Recogniser(model).score_texts(Analyser(), test.texts_a, test.texts_b)
+        scores = Recogniser(model).judge(Analyser(), test.texts_a, test.texts_b).paraphrase
         figures = score_pairs(test.labels, scores, model.threshold)
         yield [name, figures["accuracy"], figures["f1"], figures["average_precision"]]
 

@@ -13,6 +13,7 @@ from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.events import Events, Group, Pair
 from stream_pefhc.engine.opening import open_engine as open_engine
 from stream_pefhc.errors import InputError
+from stream_pefhc.recognition.comparison import Comparison as Comparison
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.records import limits
 from stream_pefhc.records.items import Deletion, Item, Record
@@ -38,17 +39,11 @@ class Result:
     duplicate_of: str | None = None
     score: float | None = None
     pairs: tuple[Pair, ...] = ()
+    relation: Literal["same", "covered"] | None = None
 
     @property
     def is_duplicate(self) -> bool:
         return self.status == "duplicate"
-
-
-@dataclass(frozen=True, slots=True)
-class Comparison:
-    score: float
-    paraphrase: bool
-    reasons: list[str]
 
 
 class Deduplicator:
@@ -136,20 +131,22 @@ class Deduplicator:
 
 
 def compare(
-    a: str, b: str, *, model: str | None = None, threshold: float | None = None
+    a: str, b: str, *, model: str | None = None, threshold: float | None = None, fast: bool = False
 ) -> Comparison:
-    """Whether two texts say the same thing, and why."""
-    analyser, recogniser = _comparer(model, threshold)
+    """Whether two texts say the same thing, whether `b` tells a reader of `a` anything, and why."""
+    analyser, recogniser = _comparer(model, threshold, fast)
     texts = [_text(a)], [_text(b)]
-    score = float(recogniser.score_texts(analyser, *texts)[0])
-    reasons = recogniser.explain(analyser, *texts)[0].reasons()
-    return Comparison(round(score, 4), score >= recogniser.threshold, reasons)
+    scores, (why,) = recogniser.judge(analyser, *texts), recogniser.explain(analyser, *texts)
+    return Comparison.of(scores.paraphrase.item(), scores.covered.item(), recogniser.threshold, why)
 
 
 @functools.lru_cache(maxsize=4)
-def _comparer(model: str | None, threshold: float | None) -> tuple[Analyser, Recogniser]:
-    settings = settings_from({"model": model, "threshold": threshold})
-    return Analyser(senses=settings.senses), Recogniser.load(settings.model, settings.threshold)
+def _comparer(
+    model: str | None, threshold: float | None, fast: bool
+) -> tuple[Analyser, Recogniser]:
+    settings = settings_from({"model": model, "threshold": threshold, "fast": fast})
+    recogniser = Recogniser.load(settings.model, settings.threshold, settings.fast)
+    return Analyser(senses=settings.senses), recogniser
 
 
 def _text(text: Any) -> str:

@@ -17,6 +17,7 @@ from stream_pefhc.settings.engine import RecogniserSettings
 from stream_pefhc.settings.inputs import EncodingSettings
 
 if TYPE_CHECKING:
+    from stream_pefhc.recognition.comparison import Comparison
     from stream_pefhc.recognition.explanation import Explanation
 
 SECTIONS = (RecogniserSettings, EncodingSettings)
@@ -25,7 +26,7 @@ _BATCH = 1024
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("texts", nargs="*", metavar="TEXT", help="the two texts")
+    parser.add_argument("texts", nargs="*", metavar="TEXT", help="the two texts, the earlier first")
     parser.add_argument(
         "--pairs",
         metavar="FILE",
@@ -48,10 +49,12 @@ def _batches(arguments: argparse.Namespace, encoding: str) -> Iterator[list[Row 
         yield batch
 
 
-def _readable(row: Row, score: float, threshold: float, explanation: "Explanation") -> str:
-    verdict = "paraphrase" if score >= threshold else "not a paraphrase"
+def _readable(row: Row, result: "Comparison", threshold: float, explanation: "Explanation") -> str:
+    verdict = "paraphrase" if result.paraphrase else "not a paraphrase"
     lines = [f"A: {row.cells['text_a']}", f"B: {row.cells['text_b']}"]
-    lines.append(f"{verdict} (score {score:.2f}, threshold {threshold:.2f})")
+    lines.append(f"{verdict} (score {result.score:.2f}, threshold {threshold:.2f})")
+    news = "nothing new" if result.covered else "something new"
+    lines.append(f"B tells a reader of A {news} (covered score {result.covered_score:.2f})")
     lines += [f"  ! {line}" for line in explanation.conflicts]
     if explanation.summary:
         lines.append(f"  {explanation.summary}")
@@ -71,29 +74,30 @@ def _harmless(line: str) -> str:
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
     if len(arguments.texts) != (2 if arguments.pairs is None else 0):
         raise SettingsError("give two texts, each in quotes, or else --pairs FILE")
+    from stream_pefhc.recognition.comparison import Comparison
     from stream_pefhc.recognition.recogniser import Recogniser
     from stream_pefhc.text.analysis import Analyser
 
-    recogniser = Recogniser.load(settings.model, settings.threshold)
+    recogniser = Recogniser.load(settings.model, settings.threshold, settings.fast)
     analyser = Analyser(settings.senses)
     readable = sys.stdout.isatty() and not arguments.json
     status = 0
     for batch in _batches(arguments, settings.encoding):
         rows = [row for row in batch if isinstance(row, Row)]
         texts = [[row.cells[name] for row in rows] for name in ("text_a", "text_b")]
-        scores = iter(recogniser.score_texts(analyser, *texts).tolist())
+        judged = recogniser.judge(analyser, *texts)
+        scores = zip(judged.paraphrase.tolist(), judged.covered.tolist(), strict=True)
         explanations = iter(recogniser.explain(analyser, *texts))
         for row in batch:
             if isinstance(row, Rejection):
                 print(f"pefhc: {row.place}: {row.cause}", file=sys.stderr)
-                status, score, same, reasons = 1, 0.0, False, [f"not judged: {row.cause}"]
+                status, result = 1, Comparison(0.0, False, [f"not judged: {row.cause}"], False, 0.0)
             else:
-                score, explanation = next(scores), next(explanations)
-                same, reasons = score >= recogniser.threshold, explanation.reasons()
+                explanation = next(explanations)
+                result = Comparison.of(*next(scores), recogniser.threshold, explanation)
                 if readable:
-                    sys.stdout.write(_readable(row, score, recogniser.threshold, explanation))
+                    sys.stdout.write(_readable(row, result, recogniser.threshold, explanation))
             if not readable:
-                line = {"score": round(score, 4), "paraphrase": same, "reasons": reasons}
-                sys.stdout.buffer.write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
+                sys.stdout.buffer.write(orjson.dumps(result, option=orjson.OPT_APPEND_NEWLINE))
         sys.stdout.flush()
     return status

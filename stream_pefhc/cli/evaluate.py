@@ -24,7 +24,9 @@ def count(text: str) -> int:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="tables with the columns label, text_a, text_b")
+    add(
+        "files", nargs="+", metavar="FILE", help="tables with text_a, text_b, and label or relation"
+    )
     add("--groups", action="store_true", help="the tables have the columns group and text instead")
     add(
         "--errors",
@@ -51,11 +53,12 @@ def _pairs(arguments: argparse.Namespace, settings: Settings, readable: bool) ->
     from stream_pefhc.recognition.recogniser import Recogniser
     from stream_pefhc.text.analysis import Analyser
 
-    recogniser = Recogniser.load(settings.model, settings.threshold)
+    recogniser = Recogniser.load(settings.model, settings.threshold, settings.fast)
     pairs = read_pairs(arguments.files, settings.encoding)
     status = _report(pairs.rejected)
     analyser = Analyser(settings.senses)
-    scores = recogniser.score_texts(analyser, pairs.texts_a, pairs.texts_b)
+    judged = recogniser.judge(analyser, pairs.texts_a, pairs.texts_b)
+    scores = judged.covered if pairs.reverse else judged.paraphrase
     figures = score_pairs(pairs.labels, scores, recogniser.threshold)
     worst = worst_errors(pairs.labels, scores, recogniser.threshold, arguments.errors)
     texts_a, texts_b = ([texts[at] for at in worst] for texts in (pairs.texts_a, pairs.texts_b))

@@ -78,7 +78,7 @@ class Engine:
     ) -> None:
         self.settings, self._store = settings, store
         self._reports_pairs, self._reports_groups, self._gives_reasons = pairs, groups, reasons
-        self._scorer: Scorer = Recogniser.load(settings.model, settings.threshold)
+        self._scorer: Scorer = Recogniser.load(settings.model, settings.threshold, settings.fast)
         self._analyser = Analyser(senses=settings.senses)
         self._loaded = self._outbox_given = False
         self.late = 0

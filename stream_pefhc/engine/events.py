@@ -15,6 +15,7 @@ class Verdict(TypedDict):
     group: str
     duplicate_of: str | None
     score: float | None
+    relation: Literal["same", "covered"] | None
 
 
 class Pair(TypedDict):

@@ -12,8 +12,6 @@ class Method(NamedTuple):
     """A shared verb cluster with related nouns makes a candidate."""
     divides_nouns: bool
     """Regrouping takes its candidates from the noun groups of section 4.4, not from the index."""
-    doubts_templates: bool
-    """A match needs a higher score among sentences that look like one template."""
     chains: bool
     """Every pair merges its sentences' groups, and regrouping reports every pair that it finds."""
 
@@ -24,6 +22,5 @@ def method_of(settings: Settings) -> Method:
         by_words=not paper and routes in ("both", "words"),
         by_cluster=routes in ("both", "cluster"),
         divides_nouns=paper or routes == "regroup",
-        doubts_templates=not paper,
         chains=paper,
     )

@@ -12,16 +12,25 @@ from sklearn.metrics import average_precision_score, confusion_matrix
 from stream_pefhc.errors import InputError
 from stream_pefhc.records.items import Rejection
 from stream_pefhc.records.limits import shown
-from stream_pefhc.records.tables import read_table
+from stream_pefhc.records.tables import Row, read_table
 from stream_pefhc.settings.inputs import EncodingSettings
 
 _LABELS = dict.fromkeys(("1", "1.0", "true", "yes", "p", "paraphrase", "duplicate"), True)
 _LABELS |= dict.fromkeys(("0", "0.0", "false", "no", "np", "not paraphrase", "different"), False)
+_RELATIONS = {
+    "same": (True, True),
+    "covered": (True, False),
+    "update": (False, None),
+    "different": (False, False),
+}
+"""Whether the earlier text covers the later, and whether the reverse holds, where that follows."""
 
 
 @dataclass
 class LabelledPairs:
     labels: list[bool] = field(default_factory=list)
+    reverse: list[bool | None] = field(default_factory=list)
+    """Empty unless there are relations. Then a label says whether the second text may be hidden."""
     texts_a: list[str] = field(default_factory=list)
     texts_b: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
@@ -54,23 +63,38 @@ class Scores(TypedDict):
 def read_pairs(
     paths: Sequence[str | os.PathLike[str]], encoding: str = EncodingSettings.encoding
 ) -> LabelledPairs:
-    pairs = LabelledPairs()
+    pairs, directed = LabelledPairs(), False
     for path in paths:
-        for row in read_table(path, ["label", "text_a", "text_b"], encoding=encoding):
+        for row in read_table(path, ["text_a", "text_b"], ["label", "relation"], encoding):
             if isinstance(row, Rejection):
                 pairs.rejected.append(row)
-            elif (label := _LABELS.get(row.cells["label"].strip().lower())) is None:
-                cause = f"the label is {shown(row.cells['label'])}; use 1 for a paraphrase, else 0"
-                pairs.rejected.append(Rejection(row.place, cause))
+            elif isinstance(labels := _labels(row), Rejection):
+                pairs.rejected.append(labels)
             else:
-                pairs.labels.append(label)
+                directed |= bool(row.cells.get("relation", "").strip())
+                pairs.labels.append(labels[0])
+                pairs.reverse.append(labels[1])
                 pairs.texts_a.append(row.cells["text_a"])
                 pairs.texts_b.append(row.cells["text_b"])
                 pairs.places.append(row.place)
+    if not directed:
+        pairs.reverse.clear()
     if not pairs.labels:
         first = "".join(f" ({each.place}: {each.cause})" for each in pairs.rejected[:1])
         raise InputError(f"{', '.join(map(str, paths))}: there is no labelled pair{first}")
     return pairs
+
+
+def _labels(row: Row) -> tuple[bool, bool | None] | Rejection:
+    """A row's relation counts where it has one, and else its label."""
+    if relation := row.cells.get("relation", "").strip():
+        cause = f"the relation is {shown(relation)}; use one of {', '.join(_RELATIONS)}"
+        return _RELATIONS.get(relation.lower()) or Rejection(row.place, cause)
+    written = row.cells.get("label", "").strip()
+    if (label := _LABELS.get(written.lower())) is None:
+        fault = f"the label is {shown(written)}" if written else "there is no label or relation"
+        return Rejection(row.place, f"{fault}; use 1 for a paraphrase, else 0")
+    return label, label or None
 
 
 def _share(part: int, whole: int) -> float | None:

@@ -102,7 +102,7 @@ class MsrpStudy:
 
     def _accuracy(self, system: System) -> str:
         judge, pairs = Recogniser.load(self._study.settings(system).model), self._pairs
-        judged = judge.score_texts(Analyser(), pairs.texts_a, pairs.texts_b) >= judge.threshold
+        judged = judge.judge(Analyser(), pairs.texts_a, pairs.texts_b).paraphrase >= judge.threshold
         return f"{(judged == self._labels)[self._test].mean():.1%}"
 
     def _precision(self, system: System, test_only: bool = False) -> float:

@@ -86,7 +86,7 @@ class TamilStudy:
             ]
             self._judged[classifier] = [
                 (
-                    each.score_texts(Analyser(), test.texts_a, test.texts_b) >= each.threshold
+                    each.judge(Analyser(), test.texts_a, test.texts_b).paraphrase >= each.threshold
                 ).tolist()
                 for each in judges
             ]

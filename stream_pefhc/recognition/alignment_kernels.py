@@ -30,16 +30,12 @@ from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import (
     ASIDE,
     CODE,
-    FOREIGN,
     GLYPH,
     JOINER,
     LETTERS,
     OF,
     PAUSE,
     POSSESSIVE,
-    SCRIPT,
-    TAGGED,
-    UNKNOWN,
 )
 from stream_pefhc.text.sentences import NAME, Array
 from stream_pefhc.text.token_kernels import (
@@ -64,7 +60,6 @@ LINK = np.dtype(
 )
 _STRENGTHS = (0.0, 1.0, 0.95, 0.95, 0.95, 0.9, 0.85, 0.65, 0.6, 0.0, 0.5, 0.5, 1.0)
 _NEAR = 0.4
-_COMMON = 190
 
 
 class Side(NamedTuple):
@@ -113,23 +108,6 @@ def rough_cover(a: Side, b: Side, sets: Array) -> float:
                     shared += x.weight
                     break
     return shared / max(total, 1)
-
-
-@inner
-def foreignness(tokens: Array) -> int:
-    """The signs that a sentence is in another language, less the signs that it is English."""
-    balance = 0
-    for at in range(len(tokens)):
-        token = tokens[at]
-        if token.kind == SCRIPT or token.kind == GLYPH or token.kind == FOREIGN:
-            balance += 3
-        elif token.kind == UNKNOWN:
-            balance += not token.marks & TAGGED and token.tag != NAME
-        elif is_a(token, k.ORDINARY_WORDS):
-            balance -= 2 if token.weight < _COMMON and token.length > 3 else 0
-        elif is_a(token, k.GRAMMAR_WORDS) and token.kind != JOINER:
-            balance -= 3
-    return balance
 
 
 @inner
@@ -265,13 +243,13 @@ def _relate(
     if not is_a(x, k.WORDS) or not is_a(y, k.WORDS):
         return UNRELATED, 0.0
     closeness = cosine(language.vectors, x, y)
-    if negates(x, y, closeness) or negates(y, x, closeness):
+    if negates(language.prefixes, x, y, closeness) or negates(language.prefixes, y, x, closeness):
         return OPPOSITE, closeness
     relation = UNRELATED
     if closeness >= 0.2 and x.entry >= 0 and y.entry >= 0:
         relation = by_wordnet(language, x, y, closeness)
     if relation in (UNRELATED, BROADER):
-        relation = by_spelling(x, y, foreign, closeness) or relation
+        relation = by_spelling(language.plural, x, y, foreign, closeness) or relation
     if (
         relation == UNRELATED
         and closeness >= _NEAR

@@ -8,7 +8,7 @@ import xxhash
 from stream_pefhc.recognition.explanation import Alignment, Explanation, explain
 from stream_pefhc.recognition.findings import REPEAT
 from stream_pefhc.recognition.measuring import examined
-from stream_pefhc.recognition.pair_kernels import Examined, is_before
+from stream_pefhc.recognition.pair_kernels import Examined
 from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
@@ -42,7 +42,8 @@ class Alignments:
         if self._wanted:
             if len(self._kept) > _MOST_KEPT:
                 self._kept.clear()
-            for at in np.flatnonzero(matched & (out.findings & REPEAT == 0)).tolist():
+            whole = out.sizes.sum(axis=1) == np.diff(out.starts)
+            for at in np.flatnonzero(matched & whole & (out.findings & REPEAT == 0)).tolist():
                 self._kept[_name(pairs, at)] = _row(out, at)
 
     def explain(
@@ -56,12 +57,13 @@ class Alignments:
         kept = [self._kept.get(_name(pairs, at)) for at in range(count)]
         missing = np.array([at for at in range(count) if kept[at] is None], np.int64)
         out, fresh = examined(pairs.some(missing), REPEAT), iter(range(len(missing)))
+        sizes = list(zip(np.diff(sentences.starts).tolist(), sentences.keys.tolist(), strict=True))
         return [
             explain(
                 kept[at] or _row(out, next(fresh)),
                 (words[at], words[count + at]),
                 _tokens(pairs, at),
-                not is_before(sentences, at, count + at),
+                sizes[at] > sizes[count + at],
             )
             for at in range(count)
         ]

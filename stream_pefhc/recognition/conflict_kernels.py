@@ -10,7 +10,7 @@ from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
 from stream_pefhc.recognition.difference_kernels import count_lost, is_date, note, shared_anchors
 from stream_pefhc.recognition.exchange_kernels import find_exchanges
-from stream_pefhc.recognition.findings import DATE, EXCHANGE, NUMBER, OPPOSED, REST, ROLES
+from stream_pefhc.recognition.findings import DATE, NUMBER, OPPOSED, REST, ROLES
 from stream_pefhc.recognition.relation_kernels import BROADER, ECHO, OPPOSITE, SAME, Language
 from stream_pefhc.recognition.role_kernels import (
     STRICT_SWAP,
@@ -24,7 +24,7 @@ from stream_pefhc.text.kinds import ASIDE, CUT
 from stream_pefhc.text.sentences import Array
 from stream_pefhc.text.token_kernels import Token, is_a, is_content, is_number, value_of
 
-_SIGNS = "gaps weight names opening nouns verbs closeness rivals routine stages"
+_SIGNS = "gaps weight names opening nouns verbs closeness rivals stages"
 SIGNS = np.dtype([(name, np.float64) for name in _SIGNS.split()])
 """What the search for conflicts notices on its way, and leaves for the conflict features."""
 
@@ -102,17 +102,6 @@ def _find_rest(side: Side, found: Array) -> None:
 
 
 @inner
-def _find_last_words(a: Side, b: Side, found: Array) -> None:
-    """A function word that closes a text is no mere grammar: it is an object, or a ticker."""
-    i, j = len(a.tokens) - 1, len(b.tokens) - 1
-    x, y = a.tokens[i], b.tokens[j]
-    if i > 0 and a.links[i - 1].partner == j - 1 and not (x.marks | y.marks) & CUT:
-        plain = is_a(x, k.GRAMMAR_WORDS) and is_a(y, k.GRAMMAR_WORDS)
-        if plain and a.links[i].partner < 0 and b.links[j].partner < 0:
-            note(found, EXCHANGE, i, j)
-
-
-@inner
 def _find_opposites(a: Side, b: Side, fewer: int, more: int, found: Array) -> None:
     for i in range(len(a.tokens)):
         link = a.links[i]
@@ -151,7 +140,6 @@ def find_conflicts(
     b: Side,
     order: Array,
     count: int,
-    foreign: bool,
     found: Array,
     signs: Token,
 ) -> int:
@@ -166,9 +154,7 @@ def find_conflicts(
     fewer, more = min(lost_a, lost_b), max(lost_a, lost_b)
     _find_opposites(a, b, fewer, more, found)
     signs.stages = find_stage(a, b, found)
-    find_exchanges(language, a, b, fewer, more, foreign, found, signs)
-    if more == 0:
-        _find_last_words(a, b, found)
+    find_exchanges(language, a, b, fewer + more, found, signs)
     _find_roles(a, b, order, count, language.sets, found)
     bits = 0
     for conflict in range(len(found)):

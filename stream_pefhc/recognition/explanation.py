@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from stream_pefhc.recognition import relation_kernels as relations
 from stream_pefhc.recognition.findings import CONFLICTS, REPEAT, REST, ROLES, TOO_SHORT, UNLIKE
-from stream_pefhc.text.analysis import Words
 from stream_pefhc.text.kinds import ASIDE, CONTENT, FILLER, GLYPH, NEGATOR, set_of
 from stream_pefhc.text.sentences import Array
+from stream_pefhc.text.words import Words
 
 _RELATIONS = {
     relations.SAME: "same",
@@ -34,7 +34,7 @@ class Alignment(NamedTuple):
 
 @dataclass
 class Explanation:
-    """Words are as the texts wrote them, and those of the first text come first."""
+    """Words are as the texts wrote them, and those of the earlier text come first."""
 
     summary: str = ""
     """Set where the pair is settled without a look at its words."""
@@ -48,7 +48,7 @@ class Explanation:
         same = [a for a, b, _ in self.aligned if a.casefold() == b.casefold()]
         reworded = [f"{a} = {b}" for a, b, _ in self.aligned if a.casefold() != b.casefold()]
         lists = {"aligned": reworded, "shared": same}
-        lists |= {"only in the first": self.only_a, "only in the second": self.only_b}
+        lists |= {"the later text adds": self.only_b, "only in the earlier": self.only_a}
         reasons = [self.summary] * bool(self.summary) + self.conflicts
         for name, words in lists.items():
             if words:
@@ -125,7 +125,7 @@ def _conflict(kind: int, places: list[int], shorter: _Side, longer: _Side, turne
     name = "word" if CONFLICTS[kind] == "exchange" else CONFLICTS[kind]
     if first and second:
         return f"{name} conflict: {first} vs {second}"
-    return f"{name} conflict: only the {'first' if first else 'second'} has {first or second}"
+    return f"{name} conflict: only the {'earlier' if first else 'later'} has {first or second}"
 
 
 def explain(

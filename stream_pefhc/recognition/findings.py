@@ -6,7 +6,7 @@ CONFLICTS = ("number", "date", "name", "negation", "opposite", "roles", "stage",
 NUMBER, DATE, NAMED, NEGATION, OPPOSED, ROLES, STAGE, EXCHANGE, REST = range(len(CONFLICTS))
 """Each conflict's place in CONFLICTS, which is also the number of its bit."""
 
-UNLIKE, TOO_SHORT, REPEAT = (1 << len(CONFLICTS) + at for at in range(3))
+UNLIKE, TOO_SHORT, REPEAT, FOREIGN = (1 << len(CONFLICTS) + at for at in range(4))
 
 BLOCKS = (*CONFLICTS, "unlike")
 """The findings that a model may treat as blocking, in the order of their bits."""

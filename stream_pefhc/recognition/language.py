@@ -8,29 +8,23 @@ from stream_pefhc.recognition.relation_kernels import (
     CONVERSE_LINE,
     GRAVE,
     MUTUAL,
-    ROUTINE,
     SIDES,
     Language,
 )
-from stream_pefhc.text import wordlists
-from stream_pefhc.text.analysis import identities, load_vocabulary
+from stream_pefhc.text import thesaurus, wordlists
 from stream_pefhc.text.lexicon import load_lexicon
 from stream_pefhc.text.sentences import Array
 from stream_pefhc.text.vectors import load_vectors
-from stream_pefhc.text.vocabulary import hash_of
 
-_MARKING = {"mutual": MUTUAL, "routine": ROUTINE, "grave": GRAVE}
+_MARKING = {"mutual": MUTUAL, "grave": GRAVE}
 
 
 def _thesaurus() -> tuple[Array, Array]:
     """A table from a word to the place of its sets, and all those lists, each ended by 0."""
-    word = load_vocabulary().word
     sets: dict[int, list[int]] = {}
-    for number, (section, line) in enumerate(wordlists.lines("thesaurus"), 1):
-        first = SIDES * (number + CONVERSE_LINE * line.startswith("<>"))
-        for side, words in enumerate(line.removeprefix("<>").split("|")):
-            # "Lower" has the stem of "low", and "lowers" that of "lower" itself.
-            stems = {*identities(b"".join(map(word, words.split()))), *map(hash_of, words.split())}
+    for number, (section, converse, sides) in enumerate(thesaurus.entries(), 1):
+        first = SIDES * (number + CONVERSE_LINE * converse)
+        for side, stems in enumerate(sides):
             for identity in stems:
                 sets.setdefault(identity, []).append(_MARKING.get(section, first + side))
     places, flat = {}, [0]
@@ -40,12 +34,27 @@ def _thesaurus() -> tuple[Array, Array]:
     return wordlists.hash_table(places), np.array(flat, np.int32)
 
 
+def _prefixes() -> Array:
+    """A row for each negating prefix: its letters as one integer, its length, and if it is sure."""
+    rules = wordlists.words("rules")
+    return np.array(
+        [
+            (int.from_bytes(prefix.encode(), "little"), len(prefix), field == "negating prefix")
+            for field in ("negating prefix", "doubtful negating prefix")
+            for prefix in rules[field]
+        ],
+        np.int64,
+    )
+
+
 @functools.cache
 def load_language() -> Language:
     lexicon = load_lexicon()
     return Language(
         load_vectors().table,
         *_thesaurus(),
+        _prefixes(),
+        ord(wordlists.words("rules")["plural ending"][0]),
         lexicon.family,
         lexicon.base,
         lexicon.synsets,

@@ -1,7 +1,7 @@
 """A fitted recogniser, and its file: JSON with a version and a checksum, never a pickle."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +10,34 @@ import orjson
 import xxhash
 
 from stream_pefhc.errors import ModelError
-from stream_pefhc.recognition.features.catalogue import FEATURES
+from stream_pefhc.recognition.features.catalogue import FEATURES, TURNED
 from stream_pefhc.recognition.findings import BLOCKS
+from stream_pefhc.recognition.score_kernels import Weights, classify
 from stream_pefhc.text.sentences import Array
 
 SHIPPED = Path(__file__).parent.parent / "data" / "recogniser.json"
 
 _FORMAT = "stream-pefhc recogniser"
-_VERSION = 1
+_VERSION = 2
 _LARGEST = 64 * 2**20
-_ARRAYS = ("mean", "scale", "linear", "landmarks", "weights")
+_ARRAYS = ("mean", "scale", "linear", "landmarks", "weights", "hidden", "offsets", "outputs")
 _REMEDY = "make it again with `pefhc train`, or leave out --model to use the shipped one"
+
+
+def _none() -> Array:
+    return np.empty(0, np.float32)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Model:
-    """With z the standardised features, the score is the logistic function of
+    """With z the standardised features, the log-odds that the first text covers the second are
 
-    bias + linear . z + sum(weights[i] * exp(-gamma * |z - landmarks[i]|^2)).
+        bias + linear . z
+        + sum(weights[i] * exp(-gamma * |z - landmarks[i]|^2))
+        + sum(outputs[j] * max(0, hidden[j] . z + offsets[j])).
 
-    Maximum entropy has no landmarks. Calibration is already folded into the weights.
+    An SVM has landmarks, a network has hidden units, and maximum entropy has neither. Calibration
+    is already folded into the weights. Two texts are paraphrases when each covers the other.
     """
 
     classifier: str
@@ -40,10 +48,15 @@ class Model:
     mean: Array
     scale: Array
     linear: Array
-    landmarks: Array
-    weights: Array
-    gamma: float
     bias: float
+    landmarks: Array = field(default_factory=_none)
+    weights: Array = field(default_factory=_none)
+    gamma: float = 0.0
+    hidden: Array = field(default_factory=_none)
+    offsets: Array = field(default_factory=_none)
+    outputs: Array = field(default_factory=_none)
+    reviewed: bool = False
+    """Whether the shipped second reader looks again at the pairs that this model is unsure of."""
 
     @property
     def blocked_share(self) -> float:
@@ -84,10 +97,13 @@ class Model:
         body = dict(file["model"])
         if file["checksum"] != _sum(body):
             raise ValueError
-        body |= {name: np.array(body[name], np.float32) for name in _ARRAYS}
+        body |= {name: np.array(body.get(name, ()), np.float32) for name in _ARRAYS}
         body |= {name: tuple(body[name]) for name in ("features", "blocks")}
         body |= {name: float(body[name]) for name in ("threshold", "gamma", "bias")}
         body["landmarks"] = body["landmarks"].reshape(len(body["weights"]), len(body["features"]))
+        body["hidden"] = body["hidden"].reshape(len(body["outputs"]), len(body["features"]))
+        if file["version"] == 1:
+            _retire(body, "routine")
         model = cls(**body)
         if unknown := {*model.features, *model.blocks} - {*FEATURES, *BLOCKS}:
             raise ModelError(
@@ -99,11 +115,50 @@ class Model:
 
     def _check(self) -> None:
         shapes = {self.mean.shape, self.scale.shape, self.linear.shape, (len(self.features),)}
+        units = (
+            self.weights.ndim == self.outputs.ndim == 1 and self.offsets.shape == self.outputs.shape
+        )
         finite = all(np.isfinite(getattr(self, name)).all() for name in _ARRAYS)
         ranged = (self.scale > 0).all() and 0 <= self.threshold <= 1 and self.gamma >= 0
-        named = set(self.features) <= set(FEATURES) and set(self.blocks) <= set(BLOCKS)
-        if len(shapes) > 1 or self.weights.ndim != 1 or not (finite and ranged and named):
+        if len(shapes) > 1 or not (units and finite and ranged):
             raise ValueError
+
+
+class Classifier:
+    """A model, made ready to run."""
+
+    def __init__(self, model: Model) -> None:
+        width = len(model.features)
+        arrays = {name: getattr(model, name) for name in _ARRAYS}
+        arrays["landmarks"] = model.landmarks.reshape(len(model.weights), width).T
+        arrays["hidden"] = model.hidden.reshape(len(model.outputs), width).T
+        ready = {name: np.array(array, np.float32, order="C") for name, array in arrays.items()}
+        self._weights = Weights(**ready, gamma=model.gamma, bias=model.bias)
+        self._columns = np.array([FEATURES.index(name) for name in model.features], np.int64)
+        self._symmetric = np.array_equal(self._columns, TURNED[self._columns])
+
+    def margins(self, features: Array) -> Array:
+        """[2, pair]: the log-odds that the first covers the second, and the other way round."""
+        out = np.empty((2, len(features)), np.float32)
+        scratch = np.empty_like(self._weights.weights), np.empty_like(self._weights.outputs)
+        classify(self._weights, features, self._columns, *scratch, out[0])
+        if self._symmetric:
+            out[1] = out[0]
+        else:
+            classify(self._weights, features, TURNED[self._columns], *scratch, out[1])
+        return out
+
+
+def _retire(body: dict[str, Any], feature: str) -> None:
+    """Take out a feature that is no longer computed, by fixing it at 0, its usual value."""
+    if feature in body["features"]:
+        at = body["features"].index(feature)
+        z = -body["mean"][at] / body["scale"][at]
+        body["bias"] += float(body["linear"][at] * z)
+        body["weights"] *= np.exp(-body["gamma"] * (z - body["landmarks"][:, at]) ** 2)
+        body["features"] = tuple(name for name in body["features"] if name != feature)
+        for name in ("mean", "scale", "linear", "landmarks", "hidden"):
+            body[name] = np.delete(body[name], at, axis=-1)
 
 
 def _sum(model: dict[str, Any]) -> str:

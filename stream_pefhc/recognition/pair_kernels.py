@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.recognition.alignment_kernels import Side, align, begin, foreignness, rough_cover
+from stream_pefhc.recognition.alignment_kernels import Side, align, begin, rough_cover
 from stream_pefhc.recognition.conflict_kernels import SIGNS, find_conflicts
-from stream_pefhc.recognition.features import conflict, lexical, semantic, syntactic
-from stream_pefhc.recognition.features.tally import TALLY, Row, add_up
-from stream_pefhc.recognition.findings import REPEAT, TOO_SHORT, UNLIKE
+from stream_pefhc.recognition.features import conflict, detail, lexical, semantic, syntactic
+from stream_pefhc.recognition.features.tally import TALLY, Row, add_up, few
+from stream_pefhc.recognition.findings import FOREIGN, REPEAT, TOO_SHORT, UNLIKE
 from stream_pefhc.recognition.relation_kernels import Language
 from stream_pefhc.recognition.role_kernels import rank, settle_converses
-from stream_pefhc.text.kinds import MAX_TOKENS, SHORT
+from stream_pefhc.text.counting import body_size
+from stream_pefhc.text.kinds import FOREIGN_TEXT, MAX_TOKENS, SHORT
 from stream_pefhc.text.sentences import Array, Sentences
 
-_FOREIGN = 6
 _LEAST_COVER = 0.3
 _LEAST_COVERS = 0.8
 
@@ -41,6 +41,8 @@ class Examined(NamedTuple):
     """The alignments, one after another. Each has the first sentence's words, then the second's."""
     starts: Array
     """Where each pair's alignment begins in `links`."""
+    sizes: Array
+    """[pair, side]: how many tokens were read, which leaves out a recurring ending."""
     pairs: Array
     sides: Array
 
@@ -54,14 +56,6 @@ def new_workspace(language: Language) -> Workspace:
         np.zeros(3, TALLY),  # the last stays zero, to clear the others with
         np.zeros(2, SIGNS),  # and so does the last of these
     )
-
-
-@inner
-def is_before(sentences: Sentences, left: int, right: int) -> bool:
-    """An order that depends on the texts alone, which makes every result symmetric."""
-    starts = sentences.starts
-    longer = starts[right + 1] - starts[right] - (starts[left + 1] - starts[left])
-    return bool(longer > 0 or (longer == 0 and sentences.keys[left] <= sentences.keys[right]))
 
 
 @inner
@@ -91,13 +85,14 @@ def _examine(
         bits |= UNLIKE
     if bits & stop_at & UNLIKE:
         return bits
-    foreign = foreignness(a.tokens) + foreignness(b.tokens) > _FOREIGN
+    foreign = bool((a.tokens[0].marks | b.tokens[0].marks) & FOREIGN_TEXT)
+    bits |= FOREIGN * foreign
     align(language, a, b, work.offers, foreign)
     settle_converses(a, b)
     count = rank(a, b, work.order)
     tallies, signs = work.tallies, work.signs
     tallies[0], tallies[1], signs[0] = tallies[2], tallies[2], signs[1]
-    bits |= find_conflicts(language, a, b, work.order, count, foreign, found, signs[0])
+    bits |= find_conflicts(language, a, b, work.order, count, found, signs[0])
     if bits & stop_at:
         return bits
     out.foreign = foreign
@@ -107,10 +102,22 @@ def _examine(
         semantic.of_side(side, tally, its_own)
         conflict.of_side(tally, its_own)
     lexical.of_both(a, b, work.table, out, out_a, out_b)
+    detail.of_side(a, b, language.vectors, work.table[1], out_a)
+    detail.of_side(b, a, language.vectors, work.table[0], out_b)
     syntactic.of_pair(a, b, work.order, count, language.sets, tallies, out)
     semantic.of_pair(language, a, b, tallies, work.summed, out)
     conflict.of_pair(a, bits, tallies, signs[0], out)
     return bits
+
+
+@inner
+def _side(sentences: Sentences, row: int, recurs: bool, links: Array, out: Row) -> Side:
+    tokens = sentences.tokens[sentences.starts[row] : sentences.starts[row + 1]]
+    size = (body_size(sentences, row) if recurs else 0) or len(tokens)
+    for at in range(size, len(tokens)):
+        out.ending += tokens[at].weight / 255
+    out.ending = few(out.ending)
+    return Side(tokens[:size], links[:size])
 
 
 @inner
@@ -119,21 +126,27 @@ def examine(
     sentences: Sentences,
     first: Array,
     second: Array,
+    recurs: Array,
     stop_at: int,
     work: Workspace,
     out: Examined,
 ) -> None:
-    """Each pair's findings, and its features unless it has a finding in `stop_at`."""
-    tokens, starts, keys = sentences
+    """Each pair's findings, and its features unless it has a finding in `stop_at`.
+
+    `recurs` says, by pair and side, whether the sentence's ending recurs in the stream.
+    """
+    _, starts, keys = sentences
     for pair in range(len(first)):
         x, y = first[pair], second[pair]
         out.findings[pair] = REPEAT if keys[x] == keys[y] else 0
         if not out.findings[pair] & stop_at:
-            middle = out.starts[pair] + starts[x + 1] - starts[x]
-            a = Side(tokens[starts[x] : starts[x + 1]], out.links[out.starts[pair] : middle])
-            b = Side(tokens[starts[y] : starts[y + 1]], out.links[middle : out.starts[pair + 1]])
-            turned = int(not is_before(sentences, x, y))
-            if turned:
+            links, middle = out.links[out.starts[pair] :], starts[x + 1] - starts[x]
+            a = _side(sentences, x, recurs[pair, 0], links, out.sides[pair, 0])
+            b = _side(sentences, y, recurs[pair, 1], links[middle:], out.sides[pair, 1])
+            out.sizes[pair, 0], out.sizes[pair, 1] = len(a.tokens), len(b.tokens)
+            longer = len(a.tokens) - len(b.tokens)
+            turned = int(longer > 0 or (longer == 0 and keys[x] > keys[y]))
+            if turned:  # the shorter goes first, so the order of the texts changes no alignment
                 a, b = b, a
             rows = out.pairs[pair], out.sides[pair, turned], out.sides[pair, 1 - turned]
             out.findings[pair] |= _examine(

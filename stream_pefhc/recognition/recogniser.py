@@ -1,4 +1,4 @@
-"""Scoring pairs with a fitted model."""
+"""Scoring pairs with a fitted model, and with the second reader where that is unsure."""
 
 import os
 from collections.abc import Sequence
@@ -7,11 +7,11 @@ import numpy as np
 
 from stream_pefhc.recognition.alignments import Alignments
 from stream_pefhc.recognition.explanation import Explanation
-from stream_pefhc.recognition.features.catalogue import FEATURES, feature_table
-from stream_pefhc.recognition.findings import REPEAT, TOO_SHORT, bits_of
+from stream_pefhc.recognition.features.catalogue import FROM_STREAM, feature_table
+from stream_pefhc.recognition.findings import FOREIGN, REPEAT, TOO_SHORT, bits_of
 from stream_pefhc.recognition.measuring import examined
-from stream_pefhc.recognition.model import SHIPPED, Model
-from stream_pefhc.recognition.score_kernels import Weights, classify
+from stream_pefhc.recognition.model import SHIPPED, Classifier, Model
+from stream_pefhc.recognition.reader import DOUBT, load_reader
 from stream_pefhc.recognition.scoring import Pairs, Scores
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
@@ -20,52 +20,61 @@ _BELOW_ONE = np.float32(0.9999)
 _AT_ONCE = 4096
 
 
-def apply_findings(scores: Array, findings: Array, blocks: Sequence[str], share: float) -> Array:
-    """From a classifier's probabilities to final scores."""
-    scores = np.minimum(scores, _BELOW_ONE)
-    scores[findings & bits_of(blocks) != 0] *= share
-    scores[findings & TOO_SHORT != 0] = 0
-    scores[findings & REPEAT != 0] = 1
+def scores_from(margins: Array, findings: Array, blocks: int, share: float) -> Array:
+    """From a classifier's log-odds to final scores. A blocked pair keeps `share` of its score."""
+    scores: Array = np.minimum(0.5 + 0.5 * np.tanh(margins / 2), _BELOW_ONE)
+    scores[..., findings & blocks != 0] *= share
+    scores[..., findings & TOO_SHORT != 0] = 0
+    scores[..., findings & REPEAT != 0] = 1
     return scores
 
 
 class Recogniser:
     """A `Scorer` that aligns each pair and gives its features to a model."""
 
-    def __init__(self, model: Model, threshold: float | None = None) -> None:
+    def __init__(self, model: Model, threshold: float | None = None, fast: bool = False) -> None:
         self.model = model
         self.threshold = model.threshold if threshold is None else threshold
-        self.blocks = bits_of(model.blocks)
+        self._reviews = model.reviewed and not fast
+        self.doubt = DOUBT if self._reviews else (self.threshold, self.threshold)
+        self._classifier, self._blocks = Classifier(model), bits_of(model.blocks)
+        self._reads_stream = not FROM_STREAM.isdisjoint(model.features)
         self._alignments = Alignments()
-        arrays = (model.mean, model.scale, model.linear, model.landmarks.T, model.weights)
-        mean, scale, linear, landmarks, weights = (
-            np.array(a, np.float32, order="C") for a in arrays
-        )
-        columns = np.array([FEATURES.index(name) for name in model.features], np.int64)
-        self._weights = Weights(
-            columns, mean, scale, linear, landmarks, weights, model.gamma, model.bias
-        )
 
     @classmethod
     def load(
-        cls, path: str | os.PathLike[str] | None = None, threshold: float | None = None
+        cls,
+        path: str | os.PathLike[str] | None = None,
+        threshold: float | None = None,
+        fast: bool = False,
     ) -> "Recogniser":
-        return cls(Model.load(path or SHIPPED), threshold)
+        return cls(Model.load(path or SHIPPED), threshold, fast)
 
     def score(self, pairs: Pairs, screen: bool = False) -> Scores:
         stop_at = REPEAT | TOO_SHORT
         if screen and self.threshold > self.model.blocked_share:
-            stop_at |= self.blocks
+            stop_at |= self._blocks
+        if not self._reads_stream:
+            pairs = pairs._replace(counter=None)
         parts = [
             self._score(pairs.some(slice(start, start + _AT_ONCE)), stop_at)
             for start in range(0, max(len(pairs.first), 1), _AT_ONCE)
         ]
         return Scores(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def score_texts(
-        self, analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]
-    ) -> Array:
-        return self.score(Pairs.of(analyser, texts_a, texts_b)).paraphrase
+    def review(self, pairs: Pairs, scores: Scores) -> Scores:
+        both, (low, high) = np.array([scores.covered, scores.covering]), self.doubt
+        unsure = ((both >= low) & (both < high)).any(axis=0)
+        for at in np.flatnonzero(unsure & (scores.findings & (self._blocks | FOREIGN) == 0)):
+            texts = pairs.texts[pairs.first[at]], pairs.texts[pairs.second[at]]
+            reviewed = load_reader().review(texts[0] or "", texts[1] or "", both[:, at])
+            both[:, at] = np.minimum(reviewed, _BELOW_ONE)
+        return Scores(both[0], both[1], scores.findings)
+
+    def judge(self, analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]) -> Scores:
+        """The final scores of pairs that are in no stream."""
+        pairs = Pairs.of(analyser, texts_a, texts_b)
+        return self.review(pairs, self.score(pairs))
 
     def explain(
         self, analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]
@@ -73,11 +82,10 @@ class Recogniser:
         return self._alignments.explain(analyser, texts_a, texts_b)
 
     def _score(self, pairs: Pairs, stop_at: int) -> Scores:
-        out, model = examined(pairs, stop_at), self.model
-        scores = np.zeros(len(out.findings), np.float32)
+        out = examined(pairs, stop_at)
         rows = np.flatnonzero(out.findings & stop_at == 0)
-        features = feature_table(out.pairs[rows], out.sides[rows])
-        classify(self._weights, features, rows, np.empty(len(model.weights), np.float32), scores)
-        scores = apply_findings(scores, out.findings, model.blocks, model.blocked_share)
-        self._alignments.keep(pairs, out, scores >= self.threshold)
-        return Scores(scores, out.findings)
+        margins = np.full((2, len(out.findings)), -np.inf, np.float32)
+        margins[:, rows] = self._classifier.margins(feature_table(out.pairs[rows], out.sides[rows]))
+        scores = scores_from(margins, out.findings, self._blocks, self.model.blocked_share)
+        self._alignments.keep(pairs, out, scores.min(axis=0) >= self.threshold)
+        return Scores(scores[0], scores[1], out.findings)

@@ -24,7 +24,7 @@ from stream_pefhc.text.kinds import (
 )
 from stream_pefhc.text.lexicon_kernels import Ragged, Taxonomy, holds
 from stream_pefhc.text.sentences import Array
-from stream_pefhc.text.token_kernels import Token, heads, is_a, letter, value_of
+from stream_pefhc.text.token_kernels import Token, is_a, letter, value_of
 
 # How a word can stand to its partner in the other sentence.
 (
@@ -50,17 +50,19 @@ DOUBTFUL = k.set_of(UNRELATED, ALIKE, NEAR)
 
 # A thesaurus set is its line times SIDES plus its side of that line.
 SIDES = 16
-CONVERSE_LINE = 4096
-MUTUAL, ROUTINE, GRAVE = 1, 2, 3  # sets that mark a word, and make no synonyms
+CONVERSE_LINE = 65536
+MUTUAL, GRAVE = 1, 2  # sets that mark a word, and make no synonyms
 
 _COMMON_SENSES = 3
-_UN, _IN, _IM, _IL, _IR, _DIS, _NON = heads("un in im il ir dis non")
 
 
 class Language(NamedTuple):
     vectors: Array
     thesaurus: Array
     sets: Array
+    prefixes: Array
+    plural: int
+    """The letter that makes a plural of a word that is in no dictionary."""
     family: Array
     base: Array
     synsets: Ragged
@@ -162,14 +164,15 @@ def _agree_from(x: Token, i: int, y: Token, j: int) -> bool:
 
 
 @inner
-def negates(x: Token, y: Token, closeness: float) -> bool:
+def negates(prefixes: Array, x: Token, y: Token, closeness: float) -> bool:
     """Whether `x` is `y` after "un", "dis" or the like."""
-    two, three = np.int64(x.head) & 0xFFFF, np.int64(x.head) & 0xFFFFFF
-    if y.length < 4:
-        return False
-    if two == _UN or (closeness > 0.3 and two in (_IN, _IM, _IL, _IR)):
-        return _agree_from(x, 2, y, 0)
-    return (three == _NON or (three == _DIS and closeness > 0.3)) and _agree_from(x, 3, y, 0)
+    if y.length >= 4 and y.length < x.length <= y.length + 3:
+        for at in range(len(prefixes)):
+            letters, size, sure = prefixes[at, 0], prefixes[at, 1], prefixes[at, 2]
+            begins = np.int64(x.head) & (1 << 8 * size) - 1 == letters
+            if begins and (sure or closeness > 0.3) and _agree_from(x, size, y, 0):
+                return True
+    return False
 
 
 @inner
@@ -184,7 +187,7 @@ def _is_slip(x: Token, y: Token, at: int) -> bool:
 
 
 @inner
-def by_spelling(x: Token, y: Token, foreign: bool, closeness: float) -> int:
+def by_spelling(plural: int, x: Token, y: Token, foreign: bool, closeness: float) -> int:
     """Iran is not Iraq, so a slip needs a long word, and one of the two must be no word."""
     if x.kind == GLYPH or y.kind == GLYPH:
         return SPELLING if x.head == y.head else UNRELATED
@@ -202,8 +205,8 @@ def by_spelling(x: Token, y: Token, foreign: bool, closeness: float) -> int:
         return ALIKE if shorter >= 5 and _is_slip(x, y, shared) else UNRELATED
     if x.kind == UNKNOWN or y.kind == UNKNOWN:
         if shared == shorter >= 3 and longer == shorter + 1 <= LETTERS:
-            plural = letter(x if x.length > y.length else y, shorter) == ord("s")
-            if plural and shorter >= 4:
+            added = letter(x if x.length > y.length else y, shorter)
+            if added == plural and shorter >= 4:
                 return SPELLING
         if shorter >= 5 and shared < LETTERS and _is_slip(x, y, shared):
             ordinary = is_a(x, k.ORDINARY_WORDS) or is_a(y, k.ORDINARY_WORDS)

@@ -9,34 +9,43 @@ from stream_pefhc.text.sentences import Array
 
 
 class Weights(NamedTuple):
-    """A `Model` as float32 arrays. `landmarks` has a row for each feature."""
+    """A `Model` as float32 arrays. `landmarks` and `hidden` have a row for each feature."""
 
-    columns: Array
     mean: Array
     scale: Array
     linear: Array
     landmarks: Array
     weights: Array
+    hidden: Array
+    offsets: Array
+    outputs: Array
     gamma: float
     bias: float
 
 
 @inner
-def classify(model: Weights, features: Array, rows: Array, distances: Array, out: Array) -> None:
-    """The probability of a paraphrase, for each row of `features`, put at its place in `rows`."""
-    for row in range(len(rows)):
+def classify(
+    model: Weights, features: Array, columns: Array, distances: Array, units: Array, out: Array
+) -> None:
+    """The log-odds for each row of `features`, of which the model reads `columns`."""
+    for row in range(len(out)):
         total = model.bias
         for landmark in range(len(distances)):
             distances[landmark] = 0
-        for at in range(len(model.columns)):
-            z = (features[row, model.columns[at]] - model.mean[at]) / model.scale[at]
+        for unit in range(len(units)):
+            units[unit] = model.offsets[unit]
+        for at in range(len(columns)):
+            z = (features[row, columns[at]] - model.mean[at]) / model.scale[at]
             total += model.linear[at] * z
-            places = model.landmarks[at]
+            places, pulls = model.landmarks[at], model.hidden[at]
             for landmark in range(len(distances)):
                 gap = z - places[landmark]
                 distances[landmark] += gap * gap
+            for unit in range(len(units) if z else 0):
+                units[unit] += z * pulls[unit]
         for landmark in range(len(distances)):
-            total += model.weights[landmark] * np.exp(
-                np.float32(-model.gamma) * distances[landmark]
-            )
-        out[rows[row]] = 1 / (1 + np.exp(-total))
+            closeness = np.exp(np.float32(-model.gamma) * distances[landmark])
+            total += model.weights[landmark] * closeness
+        for unit in range(len(units)):
+            total += model.outputs[unit] * max(units[unit], np.float32(0))
+        out[row] = total

@@ -1,6 +1,6 @@
 """The one way in which the engine, the commands and the Python calls ask about pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,12 +15,14 @@ class Texts(Protocol):
 
 
 class Pairs(NamedTuple):
-    """Pair `i` is the rows `first[i]` and `second[i]` of both `texts` and `sentences`."""
+    """Pair `i` is the rows `first[i]` and `second[i]` of `texts` and `sentences`, in that order."""
 
     texts: Texts
     sentences: Sentences
     first: Array
     second: Array
+    counter: Callable[[Array, Array], Array] | None = None
+    """In a stream: from keys and a row for each, how many texts before that row had the key."""
 
     @classmethod
     def of(cls, analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]) -> "Pairs":
@@ -32,20 +34,32 @@ class Pairs(NamedTuple):
 
 
 class Scores(NamedTuple):
-    paraphrase: Array
-    """From 0 to 1, the same in either order, and 1 only for a true repeat."""
+    """Scores run from 0 to 1, and only a true repeat gets 1."""
+
+    covered: Array
+    """How surely the second text tells a reader of the first nothing new."""
+    covering: Array
+    """The same, the other way round."""
     findings: Array
     """The bits of findings.py."""
+
+    @property
+    def paraphrase(self) -> Array:
+        """How surely each covers the other."""
+        return np.minimum(self.covered, self.covering)
 
 
 class Scorer(Protocol):
     threshold: float
-    """The lowest score of a paraphrase."""
-    blocks: int
-    """The findings that hold a score under the threshold."""
+    """The lowest score that counts as a yes."""
+    doubt: tuple[float, float]
+    """`review` may change a score from the first of these up to the second."""
 
     def score(self, pairs: Pairs, screen: bool = False) -> Scores:
         """With `screen`, a pair that cannot reach the threshold may get 0, at little cost."""
+
+    def review(self, pairs: Pairs, scores: Scores) -> Scores:
+        """Take a closer look at scored pairs. It may be slow, so ask only where it matters."""
 
     def explain(
         self, analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]

@@ -12,8 +12,9 @@ class RecogniserSettings:
 
     model: str | None = option(None, "a model file from `pefhc train`, in place of the shipped one")
     threshold: float | None = option(
-        None, "the lowest score of a paraphrase; by default the model's own", within=(0, 1)
+        None, "the lowest score that counts as a yes; by default the model's own", within=(0, 1)
     )
+    fast: bool = option(False, "leave out the second reader, which finds more repeats in English")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -73,6 +73,8 @@ class Decision(NamedTuple):
     group_id: str | None = None
     duplicate_of: str | None = None
     score: float | None = None
+    covered: bool = False
+    """It is a duplicate because the shown record says more, not because it says the same."""
 
     def packed(self) -> str:
         return "[]" if self == ALONE else orjson.dumps(tuple(self)).decode()

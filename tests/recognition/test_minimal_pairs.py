@@ -30,7 +30,7 @@ def recogniser():
 @pytest.mark.parametrize(("section", "a", "same", "b"), list(read_pairs()))
 def test_minimal_pair(recogniser, section, a, same, b):
     cases = [str] if "https" in a else [str, str.lower, str.upper, str.title]
-    scores = recogniser.score_texts(Analyser(), [case(a) for case in cases], [b] * len(cases))
+    scores = recogniser.judge(Analyser(), [case(a) for case in cases], [b] * len(cases)).paraphrase
     reasons = recogniser.explain(Analyser(), [a], [b])[0].reasons()
     assert (scores >= recogniser.threshold).tolist() == [same] * len(cases), (scores, reasons)
     if not same and section in CONFLICTS:

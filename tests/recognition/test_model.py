@@ -16,8 +16,12 @@ VERSION_1 = Path(__file__).with_name("model-version-1.json")
 
 def test_a_version_1_file_still_scores_as_its_formula_says():
     """Never make this file again: it stands for the models that users already have."""
-    scores = Recogniser.load(VERSION_1).score_texts(
-        Analyser(), ["red fox eats hen"] * 2, ["red fox eats hen today", "red fox eats 2 hens"]
+    scores = (
+        Recogniser.load(VERSION_1)
+        .judge(
+            Analyser(), ["red fox eats hen"] * 2, ["red fox eats hen today", "red fox eats 2 hens"]
+        )
+        .paraphrase
     )
     z = (np.array([4 / 5, 8 / 9]) - 0.5) / 0.25
     margin = -1 + z @ [1, 0.5] + 2 * np.exp(-0.5 * np.sum((z - [1, 1]) ** 2))

@@ -34,7 +34,7 @@ def recogniser():
 
 
 def score(recogniser, a, b):
-    return recogniser.score_texts(Analyser(), [a], [b])[0]
+    return recogniser.judge(Analyser(), [a], [b]).paraphrase[0]
 
 
 def features(a, b):

@@ -27,7 +27,7 @@ def pairs(other_toll_is_same):
 
 
 def judges_same(model, a, b):
-    return Recogniser(model).score_texts(Analyser(), [a], [b])[0] >= model.threshold
+    return Recogniser(model).judge(Analyser(), [a], [b]).paraphrase[0] >= model.threshold
 
 
 @pytest.mark.parametrize("classifier", ["svm", "maxent"])
@@ -44,7 +44,7 @@ def test_scores_at_run_time_are_those_of_the_fitted_classifier():
     *texts, labels = pairs(1)
     fitted = train(*texts, labels, Recipe(features=TAMIL_PAPER))
     assert (fitted.model.features, fitted.model.blocks) == (TAMIL_PAPER, ())
-    scores = Recogniser(fitted.model).score_texts(Analyser(), *texts)
+    scores = Recogniser(fitted.model).judge(Analyser(), *texts).paraphrase
     assert scores == pytest.approx(fitted.held_out, abs=0.05)
 
 
@@ -54,7 +54,7 @@ def test_overlap_favours_well_covered_pairs_at_run_time_as_in_the_folds():
         train(*texts, labels, Recipe(features=["cover_min"], overlap=overlap)) for overlap in (0, 8)
     )
     before, after = (
-        Recogniser(fitted.model).score_texts(Analyser(), *texts) for fitted in (plain, leaning)
+        Recogniser(fitted.model).judge(Analyser(), *texts).paraphrase for fitted in (plain, leaning)
     )
     assert (after[0::3] > before[0::3]).all()
     assert (after[2::3] < before[2::3]).all()

@@ -1,75 +1,88 @@
-"""Fit the shipped recogniser, and print its cross-validated figures by source.
+"""Fit the shipped first model, and print its figures on a fifth of the pairs that it has not seen.
 
 python -m training.recogniser.build DATA_DIR
 """
 
 import argparse
-import sys
+import dataclasses
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import average_precision_score
 
-from stream_pefhc.recognition.findings import BLOCKS, bits_of
-from stream_pefhc.recognition.measuring import measure
-from stream_pefhc.recognition.model import SHIPPED
-from stream_pefhc.recognition.scoring import Pairs
-from stream_pefhc.recognition.training import Recipe, fit
-from stream_pefhc.text.analysis import Analyser
+from stream_pefhc.recognition.findings import REPEAT, TOO_SHORT, bits_of
+from stream_pefhc.recognition.measuring import Measures
+from stream_pefhc.recognition.model import SHIPPED, Classifier, Model
+from stream_pefhc.recognition.recogniser import scores_from
 from stream_pefhc.text.sentences import Array
-from training.recogniser.corpus import Pair, labelled_pairs
+from training.recogniser.corpus import TARGETS, Pair, labelled_pairs
 from training.recogniser.generate import generated_pairs
+from training.recogniser.measured import measure_all
+from training.recogniser.network import fit_network
+from training.recogniser.probe import PROBED, probe
 
-THRESHOLD = 0.8
-REAL = {"news": 4, "tweets": 4, "sts-headlines": 4, "mined-news": 2, "mined-tweets": 2, "paws": 0.4}
-INVENTED = {"written-tamil": 1, "written-wire": 0.7, "reordered": 1}
-INVENTED_WEIGHT = 0.6
-# A blocked pair stays below the threshold anyway, so how it ranks is left to the real pairs.
-INVENTED_AND_BLOCKED = 0.2
-# Invented negatives and PAWS's are minimal edits, so the fit underrates what is shared.
-OVERLAP = 1.5
-RECIPE = Recipe(blocks=BLOCKS, threshold=THRESHOLD, overlap=OVERLAP, progress=sys.stderr.isatty())
+WEIGHTS = {"paws.train": 0.15, "translated-headlines.train": 0.15, "tamil.train": 0.4}
+WEIGHTS |= {"russian.train": 0.3, "written-relations": 1, "repeated": 1.5}
+INVENTED_WEIGHT = 0.5
 
 
 def training_pairs(data: Path) -> list[Pair]:
-    labelled = list(labelled_pairs(data))
+    labelled = labelled_pairs(data)
     return [*labelled, *generated_pairs(labelled)]
 
 
-def weigh(sources: Sequence[str], findings: Array) -> Array:
-    blocked = (findings & bits_of(BLOCKS) != 0).tolist()
-    return np.array(
-        [
-            REAL.get(source)
-            or INVENTED.get(source, INVENTED_WEIGHT) * INVENTED_AND_BLOCKED**is_blocked
-            for source, is_blocked in zip(sources, blocked, strict=True)
-        ]
-    )
+def weigh(pairs: Sequence[Pair], findings: Array) -> Array:
+    """Real pairs count most. Those that no model gets to judge, in any situation, count nothing."""
+    real = [pair.ids is not None or pair.source.endswith(".train") for pair in pairs]
+    weights = [
+        WEIGHTS.get(pair.source, 1 if is_real else INVENTED_WEIGHT)
+        for pair, is_real in zip(pairs, real, strict=True)
+    ]
+    return np.array(weights) * (findings & (REPEAT | TOO_SHORT) == 0).any(axis=0)
+
+
+def report(model: Model, measures: Measures, pairs: Sequence[Pair], held: Array) -> None:
+    """Whether the second text may be hidden, judged in a full window."""
+    margins = Classifier(model).margins(measures.features[0])
+    scores = scores_from(margins, measures.findings[0], bits_of(model.blocks), model.blocked_share)
+    known = np.array([pair.relation not in ("debatable", "not same") for pair in pairs])
+    hide = np.array([TARGETS.get(pair.relation, (0, 0))[0] == 1 for pair in pairs])
+    sources = np.array([pair.source for pair in pairs])
+    print("| source | pairs | precision | recall | average precision |\n|---|---|---|---|---|")
+    for name in dict.fromkeys(sources):
+        rows = held & known & (sources == name)
+        truth, merged = hide[rows], scores[0, rows] >= model.threshold
+        if merged.any() and truth.any() and not truth.all():
+            ranking = average_precision_score(truth, scores[0, rows])
+            shares = truth[merged].mean(), merged[truth].mean(), ranking
+            print(f"| {name} | {rows.sum():,} | {' | '.join(f'{100 * s:.1f}' for s in shares)} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
-    parser.add_argument("--output", type=Path, default=SHIPPED)
+    parser.add_argument(
+        "--without",
+        nargs="+",
+        default=[],
+        metavar="LANGUAGE",
+        help="also write without-LANGUAGE.json, fitted without that language",
+    )
     arguments = parser.parse_args()
     pairs = training_pairs(arguments.data)
-    labels, texts_a, texts_b, sources, groups = zip(*pairs, strict=True)
-    y, source = np.array(labels, bool), np.array(sources)
-    measures = measure(Pairs.of(Analyser(), texts_a, texts_b))
-    fitted = fit(measures, y, RECIPE, weigh(sources, measures.findings), np.array(groups))
-    fitted.model.save(arguments.output)
-    print("| source | pairs | paraphrases | precision | recall | average precision |")
-    print("|---|---|---|---|---|---|")
-    for name in dict.fromkeys(sources):
-        truth, scores = y[source == name], fitted.held_out[source == name]
-        if not truth.any():
-            print(f"| {name} | {len(truth):,} | 0 | | | |")
-            continue
-        merged = truth[scores >= THRESHOLD]
-        shares = merged.mean(), merged.sum() / truth.sum(), average_precision_score(truth, scores)
-        figures = " | ".join(f"{100 * share:.1f}" for share in shares)
-        print(f"| {name} | {len(truth):,} | {truth.sum():,} | {figures} |")
+    measures = measure_all(arguments.data, pairs)
+    weights, held = weigh(pairs, measures.findings), np.array([pair.fold == 0 for pair in pairs])
+    report(fit_network(measures.features, pairs, weights * ~held), measures, pairs, held)
+    dataclasses.replace(fit_network(measures.features, pairs, weights), reviewed=False).save(
+        SHIPPED
+    )
+    PROBED.write_text(json.dumps(probe(), indent=0) + "\n")
+    for language in arguments.without:
+        # The sets in mixed languages may hold this one too.
+        others = np.array([pair.language not in (language, "other") for pair in pairs])
+        fit_network(measures.features, pairs, weights * others).save(f"without-{language}.json")
 
 
 if __name__ == "__main__":

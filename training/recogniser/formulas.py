@@ -139,9 +139,8 @@ def boilerplate(rng: random.Random, count: int) -> Iterator[Pair]:
                 others[name] = ""
             if others[name] == values[name]:
                 continue
-        yield Pair(
-            label, slots.fill(first, values), slots.fill(second, others), "boilerplate", event[0]
-        )
+        texts = slots.fill(first, values), slots.fill(second, others)
+        yield Pair(*texts, "same" if label else "different", "boilerplate", "en", event[0])
 
 
 def reordered(rng: random.Random, count: int) -> Iterator[Pair]:
@@ -183,4 +182,5 @@ def reordered(rng: random.Random, count: int) -> Iterator[Pair]:
                 (0, f"{x} {acts} {y} {tail}", f"{y} files claim against {x} {tail}"),
             ]
         )
-        yield Pair(label, a, b.replace(" - ", " "), "reordered", acts)
+        relation = "same" if label else "different"
+        yield Pair(a, b.replace(" - ", " "), relation, "reordered", "en", acts)

@@ -22,8 +22,10 @@ TAGS = "#business #world #latest #top #today #mustread #update #viral #markets #
 COMMENTS = ("Wow.", "So sad:", "Unbelievable!", "Look:", "Hmm...", "Good grief -", "This:")
 HELPERS = ("may", "could", "set to", "expected to", "plans to", "does not", "fails to", "urged to")
 STANCES = (kinds.DENIAL, kinds.HEDGE, kinds.INTENT, kinds.NEGATOR, kinds.MAYBE, kinds.WILL)
-# Letters of other alphabets, one for each of a to z.
-ALPHABETS = ("абцдефгхийклмнопярстувшжыз", "அபசடஎஃகஹஇஜஙலமநஒணழரஸதஉவறஷயள")
+
+
+def _made(origin: Pair, a: str, b: str, relation: str, source: str) -> Pair:
+    return Pair(a, b, relation, source, origin.language, origin.group)
 
 
 def _rival_nouns() -> dict[int, list[str]]:
@@ -73,7 +75,9 @@ def contrasts(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
                 choices += [(word, rng.choice(others))] if others else []
         if choices:
             word, other = rng.choice(choices)
-            yield Pair(0, pair.text_a, pair.text_b.replace(word, other), "contrasts", pair.group)
+            yield _made(
+                pair, pair.text_a, pair.text_b.replace(word, other), "different", "contrasts"
+            )
 
 
 def restaged(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
@@ -90,7 +94,7 @@ def restaged(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
             if plain and token["tag"] == VERB and lexicon.lemma[token["entry"], AS_VERB] >= 0:
                 verb = lexicon.word(lexicon.lemma[token["entry"], AS_VERB])
                 text_b = pair.text_b.replace(word, f"{rng.choice(HELPERS)} {verb}", 1)
-                yield Pair(0, pair.text_a, text_b, "contrasts", pair.group)
+                yield _made(pair, pair.text_a, text_b, "update", "restaged")
                 break
 
 
@@ -112,7 +116,7 @@ def reworded(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
         if places := [at for at, word in enumerate(words) if others.get(word)]:
             at = rng.choice(places)
             changed = [*words[:at], rng.choice(others[words[at]]), *words[at + 1 :]]
-            yield Pair(1, " ".join(words), " ".join(changed), "reworded", pair.group)
+            yield _made(pair, " ".join(words), " ".join(changed), "same", "reworded")
 
 
 def _dress(rng: random.Random, text: str) -> str:
@@ -126,7 +130,6 @@ def _dress(rng: random.Random, text: str) -> str:
             f"{rng.choice(COMMENTS)} RT {handle}: {text}",
             f"{handle} {text.lower()}",
             f"{text} https://example.com/a {handle}",
-            f"{text} | {slots.coined()}",
             f"{text}, {slots.pick('officials sources reports')} say",
         ]
     )
@@ -136,37 +139,41 @@ def dressed(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
     """Dressing changes no label; and a text is a paraphrase of itself in other dressing."""
     for pair in pairs:
         if rng.random() < 0.3:
-            yield Pair(1, _dress(rng, pair.text_a), _dress(rng, pair.text_a), "dressed", pair.group)
+            yield _made(pair, _dress(rng, pair.text_a), _dress(rng, pair.text_a), "same", "dressed")
         else:
-            yield pair._replace(text_b=_dress(rng, pair.text_b), source="dressed")
+            yield pair._replace(text_b=_dress(rng, pair.text_b), source="dressed", ids=None)
 
 
-def respelt(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
-    """English in another alphabet is a language without a lexicon, and with known labels."""
-    tables = [str.maketrans("abcdefghijklmnopqrstuvwxyz", letters) for letters in ALPHABETS]
+def cut_short(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """A text that was cut short is covered by its full form, which tells more if much was cut."""
     for pair in pairs:
-        table = rng.choice(tables)
-        a, b = (
-            re.sub(r"\b(?:the|an?|of|to|in|is)\b", "", text.lower()).translate(table)
-            for text in (pair.text_a, pair.text_b)
-        )
-        yield Pair(pair.label, a, b, "respelt", pair.group)
+        text = pair.text_a
+        if len(text) > 30 and not text.endswith("..."):
+            kept = rng.uniform(0.5, 0.95)
+            start = text[: int(kept * len(text))]
+            if rng.random() < 0.6 and " " in start:
+                start = start.rpartition(" ")[0]
+            relation = "covered" if kept < 0.8 else "same"
+            cut = start + rng.choice(["...", " ...", "…"])
+            yield _made(pair, text, cut, relation, "cut")
+
+
+def repeated(pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """One text twice, which publishers' endings will then set apart."""
+    for pair in pairs:
+        yield _made(pair, pair.text_a, pair.text_a, "same", "repeated")
 
 
 def generated_pairs(labelled: Sequence[Pair], seed: int = 0) -> Iterator[Pair]:
     rng = random.Random(seed)
-    headlines = [
-        pair
-        for pair in labelled
-        if pair.source in ("news", "sts-headlines", "mined-news", "written-wire", "written-general")
-    ]
+    headlines = [p for p in labelled if p.source in ("news", "outlets", "en", "written-general")]
+    rewordings = [pair for pair in headlines if pair.relation == "same"]
+    feeds = [pair for pair in labelled if pair.ids and pair.source not in ("wire", "tweets")]
     yield from boilerplate(rng, 5000)
-    yield from contrasts(rng, rng.sample([pair for pair in headlines if pair.label], 1200))
-    yield from restaged(rng, rng.sample([pair for pair in headlines if pair.label], 1000))
+    yield from contrasts(rng, rng.sample(rewordings, 2000))
+    yield from restaged(rng, rng.sample(rewordings, 1000))
     yield from reworded(rng, rng.sample(headlines, 1000))
-    orders = list(reordered(rng, 1400))
-    yield from orders
+    yield from reordered(rng, 1400)
     yield from dressed(rng, rng.sample(headlines, 800))
-    yield from respelt(
-        rng, rng.sample(headlines, 800) + [p for p in orders if " by " not in p.text_b][:250]
-    )
+    yield from cut_short(rng, rng.sample(feeds, 1000))
+    yield from repeated(rng.sample(feeds, 1500))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from stream_pefhc.clustering.hierarchy import Hierarchy
+from stream_pefhc.engine.candidates.counts import count_keys
 from stream_pefhc.engine.candidates.keys import Keying, insert
 from stream_pefhc.engine.candidates.postings import KEYS_USED, no_postings, repacked
 from stream_pefhc.engine.candidates.routes import Clusters, Corpus, offer_candidates
@@ -76,12 +77,12 @@ class Index:
 
         Given the next hierarchy, the rows are those that it alone brings together.
         """
-        window, clusters = self._window, self._clusters
+        clusters = self._clusters
         if hierarchy is not None:
             clusters = clusters._replace(tops=self._tops(hierarchy), former=clusters.tops)
         out = np.empty((len(slots) * (_BY_WORDS.kept + _BY_CLUSTER.kept) + 1, 3), np.int64)
         count = offer_candidates(
-            Corpus(self._postings, window.sentences, window.facts, self._keying),
+            self._corpus(),
             clusters,
             (_BY_WORDS, _BY_CLUSTER),
             self._scratch,
@@ -90,6 +91,15 @@ class Index:
             out,
         )
         return out[:count]
+
+    def count(self, keys: Array, slots: Array) -> Array:
+        """For each key, how many texts in the window had it when the one at its slot arrived."""
+        counts = np.empty(len(keys), np.float32)
+        count_keys(self._corpus(), keys, slots, counts)
+        return counts
+
+    def _corpus(self) -> Corpus:
+        return Corpus(self._postings, self._window.sentences, self._window.facts, self._keying)
 
     def _tops(self, hierarchy: Hierarchy) -> Ragged:
         return Ragged(*hierarchy.table(self._lexicon.synset_count))

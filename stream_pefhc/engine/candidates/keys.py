@@ -7,6 +7,7 @@ import numpy as np
 from stream_pefhc.compiled import inner
 from stream_pefhc.engine.candidates.postings import KEYS_USED, Postings, bucket_of, first_from, post
 from stream_pefhc.engine.window.columns import matchable
+from stream_pefhc.text.counting import EVERY_TEXT, ending_key
 from stream_pefhc.text.sentences import NAME, NOUN, VERB, Array, Sentences
 
 MAX_KEYS = 64
@@ -124,6 +125,8 @@ def insert(
         else:
             if keying.words:
                 count = word_keys(sentences, slot, keys[:MAX_KEYS])
+                keys[count], keys[count + 1] = EVERY_TEXT, ending_key(sentences, slot)
+                count += 2 if keys[count + 1] else 1
             if keying.clusters:
                 count += cluster_keys(sentences, slot, keying, keys[count : count + MAX_KEYS])
         keys[count] = sentences.keys[slot] | _WHOLE_TEXT

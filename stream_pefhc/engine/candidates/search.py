@@ -40,7 +40,7 @@ class Scratch(NamedTuple):
     @classmethod
     def make(cls, effort: Effort) -> "Scratch":
         return cls(
-            np.zeros(2 * MAX_KEYS + 1, np.uint64),
+            np.zeros(2 * MAX_KEYS + 3, np.uint64),
             np.zeros(MAX_KEYS, np.int64),
             np.zeros(1, np.uint16),
             np.zeros(effort.postings + _RESERVE * MAX_KEYS + 1, np.uint32),

@@ -4,24 +4,23 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from stream_pefhc.engine.candidates.routes import NAMES
 from stream_pefhc.engine.decisions.chains import Chains
-from stream_pefhc.engine.decisions.templates import accepted
+from stream_pefhc.engine.decisions.matching import Matcher, Offers
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.window.columns import UNDECIDED, matchable
-from stream_pefhc.recognition.scoring import Pairs, Scorer
+from stream_pefhc.recognition.scoring import Scorer
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import ALONE, Commit, Decision, Match, Store
 from stream_pefhc.text.sentences import Array
 
-Matches = dict[int, list[Match]]
+Matches = dict[int, Offers]
 
 
 class Judge:
     """Works in entry numbers, which are the same for every engine on a store."""
 
     def __init__(self, settings: Settings, store: Store, replica: Replica, scorer: Scorer) -> None:
-        self._settings, self._store, self._scorer = settings, store, scorer
+        self._settings, self._store, self._matcher = settings, store, Matcher(replica, scorer)
         self._replica, self._window = replica, replica.window
         self._method = replica.method
 
@@ -52,22 +51,10 @@ class Judge:
         self.decide((), self._unknown(matches))
         return self._group(set(numbers), matches)
 
-    def accept(self, candidates: Array) -> Matches:
+    def accept(self, candidates: Array) -> dict[int, list[Match]]:
         """The candidates that are paraphrases, the best first."""
-        later, earlier = candidates[:, 0].copy(), candidates[:, 1].copy()
-        scores, findings = self._scorer.score(self._pairs(later, earlier), screen=True)
-        if self._method.doubts_templates:
-            kept = accepted(self._scorer, later, scores, findings)
-        else:
-            kept = np.flatnonzero(scores >= self._scorer.threshold)
-        kept = kept[np.lexsort((earlier[kept], -scores[kept], later[kept]))]
-        base = self._window.base
-        matches: Matches = {}
-        for (a, b, route), score in zip(
-            candidates[kept].tolist(), scores[kept].tolist(), strict=True
-        ):
-            matches.setdefault(base + a, []).append((base + b, round(score, 4), NAMES[route]))
-        return matches
+        offers = self._matcher.offers(candidates).items()
+        return {n: found for n, each in offers if (found := self._matcher.paraphrases(each.likely))}
 
     def chain(self, pairs: Sequence[tuple[int, int]], late: bool = False) -> None:
         """Store the merges that these pairs of later and earlier sentence make, in their order."""
@@ -100,11 +87,11 @@ class Judge:
 
     def _match(self, numbers: Sequence[int]) -> Matches:
         slots = np.array(numbers, np.int64) - self._window.base
-        return self.accept(self._replica.index.candidates(slots)) if numbers else {}
+        return self._matcher.offers(self._replica.index.candidates(slots)) if numbers else {}
 
     def _unknown(self, matches: Matches) -> set[int]:
         base, groups = self._window.base, self._window.facts["group"]
-        matched = np.array([match[0] for found in matches.values() for match in found], np.int64)
+        matched = np.array([e.number for found in matches.values() for e in found.likely], np.int64)
         return set(matched[groups[matched - base] == UNDECIDED].tolist())
 
     def _match_with_forebears(self, pending: set[int]) -> Matches:
@@ -131,15 +118,15 @@ class Judge:
         made = dict.fromkeys(ordered, ALONE)
         chains = None
         if self._method.chains:
-            known = (self.group_of(match[0]) for found in matches.values() for match in found)
+            known = (self.group_of(e.number) for found in matches.values() for e in found.likely)
             chains = Chains(self._store, self._replica, known)
         for number in ordered:
-            if found := matches.get(number):
-                groups = [self._group_among(match[0], made) for match in found]
+            if offers := matches.get(number):
+                groups = [self._group_among(each.number, made) for each in offers.likely]
                 if chains is None:
-                    made[number] = self._join(number, found, groups)
+                    made[number] = self._join(number, offers, groups)
                     continue
-                made[number] = self._join(number, found, list(map(chains.root, groups)))
+                made[number] = self._join(number, offers, list(map(chains.root, groups)))
                 own = self._group_among(number, made)
                 for match in made[number].matches:
                     chains.link(number, own, self._group_among(match[0], made))
@@ -150,36 +137,39 @@ class Judge:
             return self.group_of(number)
         return number if decision.group is None else decision.group
 
-    def _join(self, number: int, found: list[Match], groups: list[int]) -> Decision:
-        """Join the best match's group whose representative is in the window and agrees too."""
+    def _join(self, number: int, offers: Offers, groups: list[int]) -> Decision:
+        """Join the group of a shown record that is still in the window and covers this sentence.
+
+        An exact repeat goes wherever its earlier copy went, and so does any paraphrase under the
+        paper's method.
+        """
         base, ids, keys = self._window.base, self._window.ids, self._window.sentences.keys
         facts, span = self._window.facts, self._replica.span
-        accepted = {keys[match[0] - base] for match in found}
-        matches: list[Match] = []
-        refused = set()
-        joined = None
-        for (earlier, score, route), group in zip(found, groups, strict=True):
-            if group >= base and matchable(facts, number - base, group - base, span):
-                if keys[group - base] == keys[earlier - base]:
-                    earlier = group
-                if joined is None and group not in refused:
-                    known = route == "exact" or keys[group - base] in accepted
-                    if known or self._method.chains or self._agree(number, group):
-                        joined = (earlier, score, route), group
-                    refused.add(group)
-            matches.append((earlier, score, route))
-        del matches[self._settings.max_matches :]
-        if joined is None:
+        is_open = {
+            g: g >= base and matchable(facts, number - base, g - base, span) for g in {*groups}
+        }
+        shown = [group if is_open[group] else None for group in groups]
+        # A copy of a shown record stands for that record.
+        likely = [
+            each._replace(number=group)
+            if group is not None and keys[group - base] == keys[each.number - base]
+            else each
+            for each, group in zip(offers.likely, shown, strict=True)
+        ]
+        if self._method.chains or likely[0].route == "exact":
+            leads = {each.number: group for each, group in zip(likely, shown, strict=True)}
+            best = (m[0] for m in self._matcher.paraphrases(likely) if leads[m[0]] is not None)
+            cover = {each.number: each for each in likely}.get(next(best, -1))
+            group = cover and leads[cover.number]
+        else:
+            cover = self._matcher.cover(number, offers._replace(likely=likely), shown)
+            group = cover and cover.number
+        matches = self._matcher.paraphrases(likely)[: self._settings.max_matches]
+        if cover is None or group is None:
             return Decision(tuple(matches))
-        match, group = joined
-        if match not in matches:
-            matches[-1] = match
-        return Decision(tuple(matches), group, ids[group - base], ids[match[0] - base], match[1])
-
-    def _agree(self, number: int, representative: int) -> bool:
-        slots = np.array([number, representative]) - self._window.base
-        scores = self._scorer.score(self._pairs(slots[:1], slots[1:]), screen=True)
-        return bool(scores.paraphrase[0] >= self._scorer.threshold)
-
-    def _pairs(self, later: Array, earlier: Array) -> Pairs:
-        return Pairs(self._window.texts, self._window.sentences, later, earlier)
+        same = self._matcher.paraphrases([cover])
+        if same and same[0] not in matches:
+            matches[self._settings.max_matches - 1 :] = same
+        score = same[0][1] if same else round(cover.covered, 4)
+        names = ids[group - base], ids[cover.number - base]
+        return Decision(tuple(matches), group, *names, score, covered=not same)

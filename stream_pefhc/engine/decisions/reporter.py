@@ -21,6 +21,7 @@ def verdict(record: Record, decision: Decision) -> Verdict:
         "group": record.id if decision.group_id is None else decision.group_id,
         "duplicate_of": decision.duplicate_of,
         "score": decision.score,
+        "relation": None if decision.group is None else "covered" if decision.covered else "same",
     }
 
 
@@ -60,7 +61,7 @@ class Reporter:
 
     def explain(self, pairs: Sequence[Pair]) -> None:
         if pairs:
-            texts = [pair["text"] for pair in pairs], [pair["match_text"] for pair in pairs]
+            texts = [pair["match_text"] for pair in pairs], [pair["text"] for pair in pairs]
             explained = self._scorer.explain(self._analyser, *texts)
             for pair, explanation in zip(pairs, explained, strict=True):
                 pair["reasons"] = explanation.reasons()

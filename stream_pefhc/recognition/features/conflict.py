@@ -42,7 +42,6 @@ OF_PAIR = {
     "gap_verbs": "such places that hold verbs",
     "gap_closeness": "the best cosine of the two words in such a place",
     "rivals": "each has its own noun or name of one sort, by WordNet",
-    "routine": "how much of the shared wording is that of routine company notices",
 }
 OF_SIDE = {
     "numbers_lost": "numbers without a partner",
@@ -77,7 +76,7 @@ def of_pair(a: Side, bits: int, tallies: Array, signs: Row, out: Row) -> None:
     out.gaps, out.gap_weight, out.gap_names = few(signs.gaps), few(signs.weight), few(signs.names)
     out.gap_opening, out.gap_closeness = few(signs.opening), few(signs.closeness)
     out.gap_nouns, out.gap_verbs = few(signs.nouns), few(signs.verbs)
-    out.rivals, out.routine = few(signs.rivals), few(signs.routine)
+    out.rivals = few(signs.rivals)
 
 
 @inner

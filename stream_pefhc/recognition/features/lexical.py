@@ -7,7 +7,7 @@ from stream_pefhc.recognition.alignment_kernels import Side
 from stream_pefhc.recognition.features.tally import Row
 from stream_pefhc.text.kinds import CUT, GLYPH, LETTERS, MAX_TOKENS
 from stream_pefhc.text.sentences import Array
-from stream_pefhc.text.token_kernels import is_content, is_number, letter
+from stream_pefhc.text.token_kernels import Token, is_content, is_number, letter
 
 OF_PAIR = {
     "jaccard": "shared words over all words (Tamil paper, Eq. 1)",
@@ -98,19 +98,41 @@ def _sequences(a: Side, b: Side, table: Array, out: Row) -> None:
 
 
 @inner
+def _gram_count(token: Token) -> int:
+    """A number or a character of a script without spaces is one trigram."""
+    return 1 if is_number(token) or token.kind == GLYPH else int(min(token.length, LETTERS) - 1)
+
+
+@inner
+def _gram_bit(token: Token, place: int) -> int:
+    """The bit for the trigram that ends with the letter after `place`."""
+    if is_number(token) or token.kind == GLYPH:
+        gram = int(np.int64(token.stem)) << 8 | letter(token, 1)
+    else:
+        gram = letter(token, place) << 8 | letter(token, place + 1)
+        gram |= letter(token, place - 1) << 16 if place else 0
+    return (gram & 0xFFFFFF) * 0x9E3779B1 >> 21 & 2047
+
+
+@inner
 def _letter_grams(tokens: Array, bits: Array) -> None:
     """A set of letter trigrams, as 2,048 bits."""
     for at in range(GRAM_WORDS):
         bits[at] = 0
     for at in range(len(tokens)):
-        token = tokens[at]
-        if is_content(token):
-            whole = is_number(token) or token.kind == GLYPH
-            gram = np.int64(token.stem) if whole else letter(token, 0)
-            for place in range(1, 2 if whole else min(token.length, LETTERS)):
-                gram = (gram << 8 | letter(token, place)) & 0xFFFFFF
-                bit = gram * 0x9E3779B1 >> 21 & 2047
-                bits[bit >> 6] |= 1 << (bit & 63)
+        for place in range(_gram_count(tokens[at]) if is_content(tokens[at]) else 0):
+            bit = _gram_bit(tokens[at], place)
+            bits[bit >> 6] |= 1 << (bit & 63)
+
+
+@inner
+def letters_found(token: Token, bits: Array) -> float:
+    """The share of a word's trigrams that are in a set, as when it is part of a compound."""
+    found = 0
+    for place in range(_gram_count(token)):
+        bit = _gram_bit(token, place)
+        found += bits[bit >> 6] >> (bit & 63) & 1
+    return found / max(_gram_count(token), 1)
 
 
 @inner
@@ -123,6 +145,7 @@ def _ones(bits: int) -> int:
 
 @inner
 def of_both(a: Side, b: Side, table: Array, out: Row, out_a: Row, out_b: Row) -> None:
+    """Leaves each sentence's set of letter trigrams in the first two rows of `table`."""
     _word_sets(a, b, table, out)
     _sequences(a, b, table, out)
     _letter_grams(a.tokens, table[0])

@@ -95,5 +95,5 @@ def of_side(side: Side, tally: Row, out: Row) -> None:
     total = max(tally.total, 0.01)
     out.cover, out.same_cover = tally.covered / total, tally.same / total
     out.rare_cover = tally.rare_covered / max(tally.rare_total, 0.001)
-    out.weight_lost, out.rarest_lost = few(max(total - tally.covered, 0.0)), tally.rarest
+    out.weight_lost, out.rarest_lost = few(total - tally.covered), tally.rarest
     out.words_lost = few(count_lost(side))

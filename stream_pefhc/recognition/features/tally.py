@@ -17,10 +17,9 @@ from stream_pefhc.recognition.relation_kernels import (
     OPPOSITE,
     is_in,
 )
-from stream_pefhc.recognition.subject_kernels import subject_of
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.kinds import ASIDE, CLAUSE
-from stream_pefhc.text.sentences import NAME, NOUN, VERB, Array
+from stream_pefhc.text.sentences import AUX, NAME, NOUN, VERB, Array
 from stream_pefhc.text.token_kernels import is_a, is_content, is_number
 
 Row = Any
@@ -35,7 +34,20 @@ TALLY = np.dtype([(name, np.float64) for name in f"{_WEIGHTS} {_PLACES} {_LOST}"
 @inner
 def few(count: float) -> float:
     """A count as a feature: capped, so that it does not grow without bound on a long text."""
-    return float(np.sqrt(min(count, 9.0)))
+    return float(np.sqrt(min(max(count, 0.0), 9.0)))
+
+
+@inner
+def _subject_of(tokens: Array) -> tuple[int, int]:
+    """Where the words before the first verb begin and end. They are none if there is no verb."""
+    start = 0
+    for at in range(len(tokens)):
+        token = tokens[at]
+        if token.marks & CLAUSE and token.tag != VERB:
+            start = at
+        if not token.marks & ASIDE and (token.tag == VERB or token.tag == AUX) and at > 0:
+            return start, at
+    return 0, 0
 
 
 @inner
@@ -66,7 +78,7 @@ def add_up(side: Side, foreign: bool, sets: Array, tally: Row) -> None:
     """Fill in a tally that is all zeros."""
     pending = clause = 0.0
     begun = clause_paired = False
-    subject, verb = subject_of(side.tokens)
+    subject, verb = _subject_of(side.tokens)
     tally.subject = verb > 0
     subject_weight = 0.01
     for at in range(len(side.tokens)):

@@ -1,0 +1,124 @@
+"""Scoring a sentence's candidates, and finding the shown record that has told it already."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_pefhc.engine.candidates.routes import NAMES
+from stream_pefhc.engine.replica import Replica
+from stream_pefhc.recognition.scoring import Pairs, Scorer, Scores
+from stream_pefhc.store.base import Match
+from stream_pefhc.text.sentences import Array
+
+_MOST_SHOWN = 4
+"""How many shown records a sentence is held against."""
+_MOST_REVIEWED = 2
+"""How many of those may get the scorer's slow, closer look."""
+
+
+class Scored(NamedTuple):
+    """An earlier sentence, with the `Scores` of its pair with a later one."""
+
+    number: int
+    route: str
+    covered: float
+    covering: float
+    findings: int
+
+    @property
+    def paraphrase(self) -> float:
+        return min(self.covered, self.covering)
+
+    def match(self) -> Match:
+        return self.number, round(self.paraphrase, 4), self.route
+
+
+class Offers(NamedTuple):
+    """What came of scoring one sentence's candidates."""
+
+    likely: list[Scored]
+    """Those that may cover it, the likeliest first."""
+    unlikely: Array
+    """The numbers of the others."""
+
+
+class Matcher:
+    """Works in entry numbers, which are the same for every engine on a store."""
+
+    def __init__(self, replica: Replica, scorer: Scorer) -> None:
+        self._replica, self._window, self._scorer = replica, replica.window, scorer
+        self._least = min(scorer.doubt[0], scorer.threshold)
+
+    def offers(self, candidates: Array) -> dict[int, Offers]:
+        """From rows of later slot, earlier slot and route. Most sentences have no entry."""
+        candidates = candidates[np.argsort(candidates[:, 0], kind="stable")]
+        scores = self._scorer.score(self._pairs(candidates[:, 1], candidates[:, 0]), screen=True)
+        later, earlier = (candidates[:, column] + self._window.base for column in (0, 1))
+        likely = scores.covered >= self._least
+        kept = np.flatnonzero(likely)
+        kept = kept[np.lexsort((earlier[kept], -scores.covered[kept], later[kept]))]
+        numbers, unlikely = np.unique(later[kept]), earlier[~likely]
+        bounds = (
+            np.searchsorted(later[~likely], numbers, end).tolist() for end in ("left", "right")
+        )
+        offers = {
+            number: Offers([], unlikely[start:stop])
+            for number, start, stop in zip(numbers.tolist(), *bounds, strict=True)
+        }
+        columns = (column[kept].tolist() for column in (later, earlier, candidates[:, 2], *scores))
+        for number, other, route, covered, covering, findings in zip(*columns, strict=True):
+            offers[number].likely.append(Scored(other, NAMES[route], covered, covering, findings))
+        return offers
+
+    def paraphrases(self, scored: Sequence[Scored]) -> list[Match]:
+        """The best first."""
+        found = [each.match() for each in scored if each.paraphrase >= self._scorer.threshold]
+        return sorted(found, key=lambda match: (-match[1], match[0]))
+
+    def cover(self, number: int, offers: Offers, groups: Sequence[int | None]) -> Scored | None:
+        """The shown record that covers this sentence best, if any does.
+
+        `groups` has each likely candidate's shown record, or None where that has left the window.
+        A hidden candidate only points the way: the reader never saw it, so its shown record must
+        cover the sentence too. That is why groups cannot drift from one wording to the next.
+        """
+        threshold, sure = self._scorer.threshold, self._scorer.doubt[1]
+        shown = {each.number: each for each in offers.likely if each.number in groups}
+        if not any(each.covered >= max(sure, threshold) for each in shown.values()):
+            pointers = {
+                group: each
+                for each, group in zip(offers.likely[::-1], groups[::-1], strict=True)
+                if group is not None and group not in shown and group not in offers.unlikely
+            }
+            pointed = sorted(pointers, key=lambda group: -pointers[group].covered)[:_MOST_SHOWN]
+            shown |= self._score(number, {group: pointers[group].route for group in pointed})
+        ranked = sorted(shown.values(), key=lambda each: (-each.covered, each.number))
+        for rank, each in enumerate(ranked):
+            if self._scorer.doubt[0] <= each.covered < sure:
+                if rank >= _MOST_REVIEWED:
+                    break
+                reviewed = self._review(number, each)
+                offers.likely[:] = [reviewed if other == each else other for other in offers.likely]
+                each = reviewed
+            if each.covered >= threshold:
+                return each
+        return None
+
+    def _score(self, number: int, routes: dict[int, str]) -> dict[int, Scored]:
+        if not routes:
+            return {}
+        slots = np.array([number, *routes]) - self._window.base
+        scores = self._scorer.score(self._pairs(slots[1:], slots[:1].repeat(len(routes))), True)
+        rows = zip(routes, routes.values(), *(column.tolist() for column in scores), strict=True)
+        return {row[0]: Scored(*row) for row in rows}
+
+    def _review(self, number: int, each: Scored) -> Scored:
+        slots = np.array([each.number, number]) - self._window.base
+        scores = Scores(*(np.array([value]) for value in each[2:]))
+        reviewed = self._scorer.review(self._pairs(slots[:1], slots[1:]), scores)
+        return each._replace(covered=reviewed.covered.item(), covering=reviewed.covering.item())
+
+    def _pairs(self, earlier: Array, later: Array) -> Pairs:
+        window = self._window
+        return Pairs(window.texts, window.sentences, earlier, later, self._replica.index.count)

@@ -1,0 +1,22 @@
+"""What the features come to on fixed pairs, noted when the shipped model is fitted.
+
+A test compares the note with what the code computes now, so a model cannot go stale unnoticed.
+"""
+
+from stream_pefhc.recognition.features.catalogue import DIRECTED, FEATURES
+from stream_pefhc.recognition.measuring import measure
+from stream_pefhc.records.items import Record
+from training.recogniser.corpus import HERE
+from training.recogniser.streams import in_window, rows
+
+PROBED = HERE / "probed.json"
+
+
+def probe() -> dict[str, float]:
+    """Each feature's sum over the written pairs of all languages, read as one stream."""
+    table = rows(HERE / "written-relations.tsv") + rows(HERE / "written-wire.tsv")
+    texts = [row[side] for row in table for side in ("text_a", "text_b")]
+    records = [Record(str(at), text) for at, text in enumerate(texts)]
+    pairs = [(str(at), str(at + 1)) for at in range(0, len(texts), 2)]
+    sums = measure(in_window(records, pairs, len(records))).features.sum(axis=0, dtype=float)
+    return {name: round(float(sums[FEATURES.index(name)]), 2) for name in DIRECTED}
