@@ -64,7 +64,7 @@ class Replica:
             entries, analyses = self._store.read(start, min(_PAGE, stop - start))
             done = 0
             for first, packed in analyses:
-                at, analysed = first - start, unpack(packed)
+                at, analysed = first - start, unpack(packed, self._analyser)
                 if analysed and done <= at <= len(entries) - len(analysed.keys):
                     self._analyse_and_apply(entries[done:at])
                     done = at + len(analysed.keys)
@@ -78,12 +78,17 @@ class Replica:
         """Give the first entry's number in the log, and the entries that repeat an earlier one."""
         analysed = self._analyse(entries)
         wanted = monotonic() - self._others_wrote < _ALONE_AFTER and len(entries) >= _WORTH_HANDING
-        first = self._store.append(entries, holds, self.floor, pack(analysed) if wanted else b"")
+        packed = pack(analysed, self._analyser) if wanted else b""
+        first = self._store.append(entries, holds, self.floor, packed)
         self.catch_up(first)
         return first, self._apply(entries, analysed)
 
     def _analyse(self, entries: Sequence[Entry]) -> Sentences:
-        return self._analyser.analyse([entry.text or "" for entry in entries])
+        return self._analyser.analyse(
+            [entry.text or "" for entry in entries],
+            [entry.publisher for entry in entries],
+            [entry.link for entry in entries],
+        )
 
     def _analyse_and_apply(self, entries: Sequence[Entry]) -> None:
         if entries:

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import xxhash
@@ -16,16 +17,19 @@ MAX_NAME_LENGTH = 200
 _EXAMPLE = "write a name, then '=', then its other names with commas between them"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Aliases:
+    """Two files that differ only in layout or order give equal objects."""
+
     names: tuple[tuple[str, ...], ...] = ()
     """The names of each thing, cleaned, and its main name first."""
 
-    @property
-    def fingerprint(self) -> str:
-        """The same for two files that differ only in layout or order. Empty if there are none."""
-        things = sorted((names[0], *sorted(names[1:])) for names in self.names)
-        return xxhash.xxh3_64_hexdigest(repr(things).encode()) if things else ""
+    @cached_property
+    def fingerprint(self) -> int:
+        return xxhash.xxh3_64_intdigest(repr(self.names).encode())
+
+    def __hash__(self) -> int:
+        return self.fingerprint
 
 
 NO_ALIASES = Aliases()
@@ -52,7 +56,7 @@ def _lines(text: str, path: str | Path) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and names. "# " starts a comment, since "#name" is a hashtag."""
     for number, written in enumerate(text.splitlines(), 1):
         line = normalise(written).casefold()
-        if not line.partition("# ")[0].strip("# "):
+        if not line or line.startswith("# ") or (line[0] == "#" and "=" not in line):
             continue
         line = line.partition(" # ")[0]
         main, _, others = line.partition("=")
@@ -73,12 +77,12 @@ def _lines(text: str, path: str | Path) -> Iterator[tuple[int, list[str]]]:
 def _gathered(lines: Iterable[tuple[int, list[str]]], path: str | Path) -> Aliases:
     """Lines with one main name add up. A name that stands for two things is refused."""
     owners: dict[str, tuple[str, int]] = {}
-    things: dict[str, dict[str, None]] = {}
+    things: dict[str, set[str]] = {}
     for number, names in lines:
         for name in names:
             owner, earlier = owners.setdefault(name, (names[0], number))
             if owner != names[0]:
                 cause = f"{name!r} already stands for {owner!r} on line {earlier}"
                 raise SettingsError(f"{path}, line {number}: {cause}; keep one of the two")
-        things.setdefault(names[0], {}).update(dict.fromkeys(names))
-    return Aliases(tuple(tuple(names) for _, names in sorted(things.items())))
+        things.setdefault(names[0], set()).update(names)
+    return Aliases(tuple((main, *sorted(things[main] - {main})) for main in sorted(things)))

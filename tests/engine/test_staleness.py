@@ -4,6 +4,7 @@ import pytest
 
 from stream_pefhc import compiled
 from stream_pefhc.engine.window import handover
+from stream_pefhc.text.aliases import Aliases
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.fingerprint import language_fingerprint
 
@@ -22,11 +23,12 @@ def test_the_fingerprint_covers_all_language_data(tmp_path, name, counts):
 
 
 def test_an_analysis_made_with_other_data_is_not_taken_over(monkeypatch):
-    packed = handover.pack(Analyser().analyse(["Mill buys bakery"]))
-    assert handover.unpack(packed)
+    packed = handover.pack(Analyser().analyse(["Mill buys bakery"]), Analyser())
+    assert handover.unpack(packed, Analyser())
+    assert handover.unpack(packed, Analyser(aliases=Aliases((("mill", "ml"),)))) is None
     monkeypatch.setattr(handover, "language_fingerprint", lambda: "other")
     monkeypatch.setattr(handover, "_release", handover._release.__wrapped__)
-    assert handover.unpack(packed) is None
+    assert handover.unpack(packed, Analyser()) is None
 
 
 @pytest.mark.parametrize(

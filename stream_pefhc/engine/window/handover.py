@@ -18,15 +18,21 @@ def _release() -> bytes:
     return (digest(Path(inspect.getfile(Analyser))) + language_fingerprint()).encode()
 
 
-def pack(analysed: Sentences) -> bytes:
+def _stamp(analyser: Analyser) -> bytes:
+    return _release() + analyser.aliases.fingerprint.to_bytes(8)
+
+
+def pack(analysed: Sentences, analyser: Analyser) -> bytes:
     tokens, starts, keys = analysed
-    return b"".join([_release(), len(keys).to_bytes(8), keys.data, starts.data, tokens.tobytes()])
+    head = _stamp(analyser) + len(keys).to_bytes(8)
+    return b"".join([head, keys.data, starts.data, tokens.tobytes()])
 
 
-def unpack(packed: bytes) -> Sentences | None:
-    if not packed.startswith(_release()):
+def unpack(packed: bytes, analyser: Analyser) -> Sentences | None:
+    """None if the analyser would not have given the same."""
+    if not packed.startswith(stamp := _stamp(analyser)):
         return None
-    at = len(_release()) + 8
+    at = len(stamp) + 8
     count = int.from_bytes(packed[at - 8 : at])
     keys = np.frombuffer(packed, np.uint64, count, at)
     starts = np.frombuffer(packed, np.int64, count + 1, at + keys.nbytes)
