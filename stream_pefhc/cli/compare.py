@@ -13,14 +13,14 @@ from stream_pefhc.records import limits
 from stream_pefhc.records.items import Rejection
 from stream_pefhc.records.tables import Row, read_table
 from stream_pefhc.settings import Settings
-from stream_pefhc.settings.engine import RecogniserSettings
+from stream_pefhc.settings.engine import NameSettings, RecogniserSettings
 from stream_pefhc.settings.inputs import EncodingSettings
 
 if TYPE_CHECKING:
     from stream_pefhc.recognition.comparison import Comparison
     from stream_pefhc.recognition.explanation import Explanation
 
-SECTIONS = (RecogniserSettings, EncodingSettings)
+SECTIONS = (RecogniserSettings, NameSettings, EncodingSettings)
 
 _BATCH = 1024
 
@@ -76,10 +76,11 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         raise SettingsError("give two texts, each in quotes, or else --pairs FILE")
     from stream_pefhc.recognition.comparison import Comparison
     from stream_pefhc.recognition.recogniser import Recogniser
+    from stream_pefhc.text.aliases import read_aliases
     from stream_pefhc.text.analysis import Analyser
 
     recogniser = Recogniser.load(settings.model, settings.threshold, settings.fast)
-    analyser = Analyser(settings.senses)
+    analyser = Analyser(settings.senses, read_aliases(settings.aliases))
     readable = sys.stdout.isatty() and not arguments.json
     status = 0
     for batch in _batches(arguments, settings.encoding):

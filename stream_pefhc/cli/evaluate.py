@@ -10,10 +10,15 @@ from stream_pefhc.errors import InputError, SettingsError
 from stream_pefhc.records.items import Rejection
 from stream_pefhc.records.tables import Row, read_table
 from stream_pefhc.settings import Settings
-from stream_pefhc.settings.engine import ClusterSettings, EngineSettings, RecogniserSettings
+from stream_pefhc.settings.engine import (
+    ClusterSettings,
+    EngineSettings,
+    NameSettings,
+    RecogniserSettings,
+)
 from stream_pefhc.settings.inputs import EncodingSettings
 
-SECTIONS = (RecogniserSettings, EncodingSettings, EngineSettings, ClusterSettings)
+SECTIONS = (RecogniserSettings, NameSettings, EncodingSettings, EngineSettings, ClusterSettings)
 
 
 def count(text: str) -> int:
@@ -51,12 +56,13 @@ def _write(value: object) -> None:
 def _pairs(arguments: argparse.Namespace, settings: Settings, readable: bool) -> int:
     from stream_pefhc.evaluation.pairs import describe, read_pairs, score_pairs, worst_errors
     from stream_pefhc.recognition.recogniser import Recogniser
+    from stream_pefhc.text.aliases import read_aliases
     from stream_pefhc.text.analysis import Analyser
 
     recogniser = Recogniser.load(settings.model, settings.threshold, settings.fast)
     pairs = read_pairs(arguments.files, settings.encoding)
     status = _report(pairs.rejected)
-    analyser = Analyser(settings.senses)
+    analyser = Analyser(settings.senses, read_aliases(settings.aliases))
     judged = recogniser.judge(analyser, pairs.texts_a, pairs.texts_b)
     scores = judged.covered if pairs.reverse else judged.paraphrase
     figures = score_pairs(pairs.labels, scores, recogniser.threshold)

@@ -9,13 +9,15 @@ from stream_pefhc.errors import SettingsError
 from stream_pefhc.extras import needs
 from stream_pefhc.output.files import OutputFile
 from stream_pefhc.settings import Settings
+from stream_pefhc.settings.engine import NameSettings
 from stream_pefhc.settings.inputs import EncodingSettings
+from stream_pefhc.text.aliases import Aliases, read_aliases
 
 if TYPE_CHECKING:
     from stream_pefhc.evaluation.pairs import LabelledPairs
     from stream_pefhc.recognition.model import Model
 
-SECTIONS = (EncodingSettings,)
+SECTIONS = (NameSettings, EncodingSettings)
 
 _FRESH_FIT_FLAGS = ("classifier", "features", "genetic", "conflicts", "precision")
 
@@ -66,7 +68,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=seed, default=0, help="(default: 0)")
 
 
-def _fit(arguments: argparse.Namespace, pairs: "LabelledPairs") -> tuple["Model", str]:
+def _fit(
+    arguments: argparse.Namespace, pairs: "LabelledPairs", aliases: Aliases
+) -> tuple["Model", str]:
     """A new model, and what to tell the user of it."""
     from stream_pefhc.evaluation.pairs import describe, score_pairs
     from stream_pefhc.recognition.features.catalogue import SYMMETRIC, chosen_features
@@ -82,7 +86,7 @@ def _fit(arguments: argparse.Namespace, pairs: "LabelledPairs") -> tuple["Model"
         seed=arguments.seed,
         progress=sys.stderr.isatty(),
     )
-    fitted = train(pairs.texts_a, pairs.texts_b, pairs.labels, recipe, pairs.reverse)
+    fitted = train(pairs.texts_a, pairs.texts_b, pairs.labels, recipe, pairs.reverse, aliases)
     model = fitted.model
     lines = [
         f"{model.classifier} on {len(model.features)} features; "
@@ -93,13 +97,17 @@ def _fit(arguments: argparse.Namespace, pairs: "LabelledPairs") -> tuple["Model"
     return model, "\n".join(lines)
 
 
-def _adapt(arguments: argparse.Namespace, pairs: "LabelledPairs") -> tuple["Model", str]:
+def _adapt(
+    arguments: argparse.Namespace, pairs: "LabelledPairs", aliases: Aliases
+) -> tuple["Model", str]:
     """The shipped model, adjusted, and what to tell the user of it."""
     from stream_pefhc.recognition.adapting import adapt
     from stream_pefhc.recognition.model import SHIPPED, Model
 
     shipped = Model.load(SHIPPED)
-    model, *both = adapt(shipped, pairs.texts_a, pairs.texts_b, pairs.labels, arguments.seed)
+    model, *both = adapt(
+        shipped, pairs.texts_a, pairs.texts_b, pairs.labels, arguments.seed, aliases
+    )
     lines, errors = ["the shipped model, adjusted"], []
     for name, scores in zip(("before", "after, cross-validated"), both, strict=True):
         judged = list(zip((scores >= model.threshold).tolist(), pairs.labels, strict=True))
@@ -124,11 +132,12 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     from stream_pefhc.evaluation.pairs import read_pairs
 
     output = OutputFile(arguments.output, "--output", "model", arguments.files)
+    aliases = read_aliases(settings.aliases)
     pairs = read_pairs(arguments.files, settings.encoding)
     for rejection in pairs.rejected:
         print(f"pefhc: {rejection.place}: {rejection.cause}", file=sys.stderr)
     print(f"fitting on {len(pairs.labels):,} pairs", file=sys.stderr)
-    model, summary = (_adapt if arguments.adapt else _fit)(arguments, pairs)
+    model, summary = (_adapt if arguments.adapt else _fit)(arguments, pairs, aliases)
     with output.replacing() as draft:
         model.save(draft)
     print(f"wrote {output.path}: {summary}", file=sys.stderr)

@@ -14,6 +14,7 @@ from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.evaluation.measures import clustering_measures, partition_coefficient
 from stream_pefhc.records.items import Record
 from stream_pefhc.settings import Settings
+from stream_pefhc.text.aliases import read_aliases
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.lexicon import load_lexicon
 from stream_pefhc.text.sentences import Array
@@ -51,7 +52,8 @@ def extract(texts: Sequence[str], settings: Settings, *, pairs: bool = False) ->
 def hierarchy_crispness(texts: Sequence[str], settings: Settings) -> float:
     """The partition coefficient of the noun groups, which are the last fuzzy stage."""
     lexicon, threshold = load_lexicon(), settings.cluster_threshold
-    sentences, rows = Analyser(settings.senses).analyse(texts), np.arange(len(texts))
+    analyser = Analyser(settings.senses, read_aliases(settings.aliases))
+    sentences, rows = analyser.analyse(texts), np.arange(len(texts))
     senses = verb_memberships(sentences, rows)[1]
     hierarchy = build_hierarchy(lexicon, senses, threshold, settings.senses == "lesk")
     groups = divide(lexicon, sentences, merged_memberships(sentences, rows, hierarchy), threshold)

@@ -17,6 +17,7 @@ from stream_pefhc.recognition.measuring import measure
 from stream_pefhc.recognition.model import Model
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.recognition.scoring import Pairs
+from stream_pefhc.text.aliases import NO_ALIASES, Aliases
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
 
@@ -37,7 +38,12 @@ class Adapted(NamedTuple):
 
 
 def adapt(
-    model: Model, texts_a: Sequence[str], texts_b: Sequence[str], labels: Sequence[bool], seed: int
+    model: Model,
+    texts_a: Sequence[str],
+    texts_b: Sequence[str],
+    labels: Sequence[bool],
+    seed: int,
+    aliases: Aliases = NO_ALIASES,
 ) -> Adapted:
     """A label is true where the second text may be hidden from a reader of the first.
 
@@ -45,7 +51,7 @@ def adapt(
     """
     if len(labels) < LEAST_PAIRS:
         raise InputError(f"--adapt needs at least {LEAST_PAIRS} pairs; there are {len(labels)}")
-    pairs, y = Pairs.of(Analyser(), texts_a, texts_b), np.array(labels, np.bool_)
+    pairs, y = Pairs.of(Analyser(aliases=aliases), texts_a, texts_b), np.array(labels, np.bool_)
     findings, features = measure(pairs)
     z = (features[:, [FEATURES.index(name) for name in model.features]] - model.mean) / model.scale
     # These pairs come without their stream, so they say nothing of the features that count in it.

@@ -21,6 +21,7 @@ from stream_pefhc.recognition.measuring import Measures, measure
 from stream_pefhc.recognition.model import Model
 from stream_pefhc.recognition.recogniser import scores_from
 from stream_pefhc.recognition.scoring import Pairs
+from stream_pefhc.text.aliases import NO_ALIASES, Aliases
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
 
@@ -59,13 +60,14 @@ def train(
     labels: Sequence[int],
     recipe: Recipe,
     reverse: Sequence[bool | None] = (),
+    aliases: Aliases = NO_ALIASES,
 ) -> Fitted:
     """Without `reverse`, a label says whether two texts are paraphrases.
 
     With it, a label says whether the first text covers the second, and `reverse` says, where that
     is known, whether the second covers the first. The model then learns the direction.
     """
-    analyser = Analyser()
+    analyser = Analyser(aliases=aliases)
     parts = [
         measure(Pairs.of(analyser, texts_a[at : at + 4096], texts_b[at : at + 4096]))
         for at in _steps(range(0, max(len(labels), 1), 4096), "features", recipe)

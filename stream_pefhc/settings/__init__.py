@@ -15,6 +15,7 @@ from stream_pefhc.errors import SettingsError
 from stream_pefhc.settings.engine import (
     ClusterSettings,
     EngineSettings,
+    NameSettings,
     RecogniserSettings,
     StoreSettings,
 )
@@ -40,6 +41,7 @@ class Settings(
     StoreSettings,
     ClusterSettings,
     EngineSettings,
+    NameSettings,
     RecogniserSettings,
     InputSettings,
 ):

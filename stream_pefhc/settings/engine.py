@@ -7,6 +7,15 @@ from stream_pefhc.settings.option import duration, option
 
 
 @dataclass(frozen=True, kw_only=True)
+class NameSettings:
+    """Names"""
+
+    aliases: str | None = option(
+        None, "a file of your own names, with lines such as `Kelbro Motors = KLB, Kelbro`"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class RecogniserSettings:
     """Recogniser"""
 

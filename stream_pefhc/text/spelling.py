@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from zlib import crc32
 
-import Stemmer  # type: ignore[import-not-found]
+import Stemmer
 
 LATIN = "LATIN"
 
