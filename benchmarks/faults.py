@@ -18,6 +18,7 @@ from pathlib import Path
 import redis
 
 from benchmarks.worker_input import write_wire
+from tests.support.failover import ReplicatedRedis, replicate
 from tests.support.rig import PEFHC, Relay, Stream, wait_for
 from tests.support.servers import HOST, Kafka, Redis
 
@@ -28,10 +29,19 @@ PAUSE_SECONDS = 35
 
 
 class Site:
-    """Servers behind relays, and workers that are started again when they exit."""
+    """Servers behind relays, and workers that are started again when they exit.
 
-    def __init__(self, stack, arguments):
-        self.redis = stack.enter_context(Redis())
+    Redis has a replica. Its relay stands for a host name that follows the master. With
+    `sentinel`, the workers ask a Sentinel for the master instead.
+    """
+
+    def __init__(self, stack, arguments, sentinel):
+        if sentinel:
+            self.replicated = ReplicatedRedis(stack)
+            self.redis = self.replicated.master
+        else:
+            self.redis, self.replica = (stack.enter_context(Redis()) for _ in range(2))
+            replicate(self.replica, self.redis)
         self.kafka = stack.enter_context(contextlib.closing(Kafka()))
         self.relays = {
             name: stack.enter_context(contextlib.closing(Relay(server.port)))
@@ -40,11 +50,8 @@ class Site:
         broker = f"{HOST}:{self.relays['kafka'].port}"
         self.kafka.config["advertised.listeners"] = f"PLAINTEXT://{broker}"
         self.kafka.start()
-        self.stream = Stream(
-            broker=broker,
-            redis_url=f"redis://{HOST}:{self.relays['redis'].port}",
-            partitions=arguments.partitions,
-        )
+        url = self.replicated.url if sentinel else f"redis://{HOST}:{self.relays['redis'].port}"
+        self.stream = Stream(broker=broker, redis_url=url, partitions=arguments.partitions)
         stack.callback(self.stream.close)
         self.admin = redis.Redis.from_url(self.redis.url)
         self.random = random.Random(arguments.seed)
@@ -59,7 +66,6 @@ class Site:
                 self.workers[index] = self.stream.start()
 
     def settle(self):
-        """A worker that starts during an outage exits at once, and is started again."""
         while True:
             self.supervise()
             with contextlib.suppress(ChildProcessError):
@@ -139,6 +145,22 @@ class Site:
         time.sleep(self.random.uniform(2, 6))
         self.admin.config_set("maxmemory", 0)
 
+    def fail_redis_over(self):
+        """The old master stays up as a replica, and keeps the workers' connections open."""
+        replicate(self.replica, self.redis)
+        self.admin.execute_command("FAILOVER")
+        self.redis, self.replica = self.replica, self.redis
+        self.admin = redis.Redis.from_url(self.redis.url)
+        wait_for(lambda: self.admin.info("replication")["role"] == "master")
+        time.sleep(self.random.uniform(0, 3))
+        self.relays["redis"].target = self.redis.port
+
+    def lose_the_master(self):
+        self.replicated.lose_the_master()
+
+    def have_sentinel_hand_over(self):
+        self.replicated.hand_over()
+
 
 FAULTS = (
     Site.kill_a_worker,
@@ -153,15 +175,17 @@ FAULTS = (
     Site.drop_kafka_replies,
     Site.drop_redis_replies,
     Site.fill_redis,
+    Site.fail_redis_over,
 )
+SENTINEL_FAULTS = (Site.lose_the_master, Site.have_sentinel_hand_over)
 
 
-def run(arguments, lines, ids, faults):
+def run(arguments, lines, ids, faults, kinds=FAULTS):
     """Each fault gets an equal part of the input, which flows while it strikes."""
     with contextlib.ExitStack() as stack:
-        site, began = Site(stack, arguments), time.monotonic()
+        site, began = Site(stack, arguments, kinds is SENTINEL_FAULTS), time.monotonic()
         site.settle()
-        plan = [FAULTS[number % len(FAULTS)] for number in range(faults)]
+        plan = [kinds[number % len(kinds)] for number in range(faults)]
         site.random.shuffle(plan)
         share = -(-len(lines) // (faults or 1))
         rate = share / SECONDS_A_FAULT if faults else 4000
@@ -192,8 +216,8 @@ def run(arguments, lines, ids, faults):
         print(f"  duplicates: {statuses['duplicate']:,} of {statuses.total():,}")
         print(f"  verdicts sent again: {len(verdicts) - statuses.total():,}")
         print(*(f"  {name}: {count}" for name, count in broken.items()), sep="\n")
-        if faults:
-            print(f"  workers that exited by themselves: {len(site.exits)}", *site.exits)
+        print(f"  workers that exited by themselves: {len(site.exits)}", *site.exits)
+        if faults and kinds is FAULTS:
             print(f"  pauses that caught the lease's holder: {site.paused_holders}")
             print("  seconds to take partitions over:", *(f"{s:.1f}" for s in site.takeovers))
         kept = not any(broken.values()) and all(s <= TAKEOVER_SECONDS for s in site.takeovers)
@@ -207,8 +231,9 @@ def main():
     parser.add_argument("--workers", type=int, default=3)
     parser.add_argument("--partitions", type=int, default=6)
     parser.add_argument("--faults", type=int, default=3 * len(FAULTS))
+    parser.add_argument("--sentinel-faults", type=int, default=3 * len(SENTINEL_FAULTS))
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--minutes", type=int, default=30, help="after which the run fails")
+    parser.add_argument("--minutes", type=int, default=40, help="after which the run fails")
     arguments = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -217,11 +242,14 @@ def main():
     with tempfile.NamedTemporaryFile() as file:
         ids = write_wire(arguments.data, Path(file.name), 0, arguments.records)
         lines = file.readlines()
-    calm_kept, calm = run(arguments, lines, ids, 0)
-    kept, troubled = run(arguments, lines, ids, arguments.faults)
-    change = troubled / calm - 1
-    print(f"duplicate share: {calm:.3%} calm, {troubled:.3%} with faults ({change:+.2%} of it)")
-    return 0 if calm_kept and kept and abs(change) <= 0.01 else 1
+    passed, calm = run(arguments, lines, ids, 0)
+    for count, kinds in ((arguments.faults, FAULTS), (arguments.sentinel_faults, SENTINEL_FAULTS)):
+        if count:
+            kept, share = run(arguments, lines, ids, count, kinds)
+            change = share / calm - 1
+            print(f"  duplicate share: {share:.3%}, against {calm:.3%} calm ({change:+.2%} of it)")
+            passed &= kept and abs(change) <= 0.01
+    return 0 if passed else 1
 
 
 if __name__ == "__main__":

@@ -3,7 +3,9 @@ RUN python -m venv /opt/pefhc
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md LICENSE NOTICE.md ./
 COPY stream_pefhc stream_pefhc
-RUN /opt/pefhc/bin/pip install --no-cache-dir --constraint constraints.txt .
+# Such as --build-arg EXTRAS=registry,msk
+ARG EXTRAS=
+RUN /opt/pefhc/bin/pip install --no-cache-dir --constraint constraints.txt ".${EXTRAS:+[$EXTRAS]}"
 
 FROM python:3.11-slim
 COPY --from=build /opt/pefhc /opt/pefhc

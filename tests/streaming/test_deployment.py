@@ -1,4 +1,4 @@
-"""The Procfile, the compose file and scripts/services."""
+"""The Procfile, the compose file, the Kubernetes example and scripts/services."""
 
 import os
 import shutil
@@ -7,9 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import kubernetes_validate
 import orjson
 import pytest
+import yaml
 
+from stream_pefhc.settings import load_settings
 from tests.support.rig import wait_for
 
 ROOT = Path(__file__).parents[2]
@@ -39,6 +42,19 @@ def test_the_compose_file_is_valid_and_publishes_only_to_loopback():
     assert {port["host_ip"] for port in ports} == {"127.0.0.1"}
     assert not {"ports", "container_name"} & set(services["worker"]), "workers could not scale"
     assert "/health" in services["worker"]["healthcheck"]["test"][-1]
+
+
+def test_the_kubernetes_example_fits_the_schema_and_the_worker(open_stream):
+    resources = list(yaml.safe_load_all((ROOT / "docker/kubernetes.yaml").read_text()))
+    for resource in resources:
+        kubernetes_validate.validate(resource, "1.33", strict=True)
+    kinds = {resource["kind"]: resource for resource in resources}
+    (container,) = kinds["Deployment"]["spec"]["template"]["spec"]["containers"]
+    settings = load_settings({}, kinds["ConfigMap"]["data"])
+    assert [port["containerPort"] for port in container["ports"]] == [settings.http_port]
+    worker = open_stream().start().wait_until_ready()
+    for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
+        assert worker.get(container[probe]["httpGet"]["path"])[0] == 200
 
 
 @pytest.mark.usefixtures("broker", "redis_url")
