@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from stream_pefhc.engine.events import Events, Rejected
@@ -33,6 +34,20 @@ class Outlet:
         keyless = message.topic in (self._topics.get("pairs"), self._topics.get("rejected"))
         return Rejected(place=f"{message.topic}:{key}", cause=cause, id=None if keyless else key)
 
+    def _bare(self, events: Events, refused: Iterable[Message]) -> list[Message]:
+        """New records that did not fit, without their other fields, so that no news is missed.
+
+        One in a schema's format is left out, since its readers could not read JSON in its place.
+        """
+        unique = self._topics.get("unique")
+        ids = {
+            m.key.decode()
+            for m in refused
+            if m.topic == unique and (m.value or b"").lstrip().startswith(b"{")
+        }
+        bare = [replace(r, original=None, headers=()) for r in events.unique if r.id in ids]
+        return self._messages("unique", bare)
+
     async def send(self, events: Events) -> None:
         """An event too large for its topic is reported as rejected, and holds nothing up."""
         messages: list[Message] = []
@@ -41,7 +56,9 @@ class Outlet:
                 messages += self._messages(kind, getattr(events, kind))
         if refused := await self._sender.send(messages):
             rejected = list(map(self._rejection, refused))
-            await self._sender.send(self._messages("rejected", rejected))
+            await self._sender.send(
+                self._messages("rejected", rejected) + self._bare(events, refused)
+            )
             events.rejected += rejected
 
     async def send_stats(self, stats: Stats) -> None:

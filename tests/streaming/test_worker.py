@@ -141,7 +141,9 @@ def test_an_event_too_large_for_its_topic_is_reported(open_stream):
     stream.send([record("before", FERRY), large, record("after", BRIDGE)])
     stream.start().wait_until_ready()
     wait_for(lambda: stream.committed() == 3)
-    assert set(stream.versions("unique")) == {"before", "after"}
+    shown = {event["id"]: event for event in stream.events("unique")}
+    assert set(shown) == {"before", "large", "after"}
+    assert shown["large"] == {"id": "large", "text": "Orchard reports a record apple harvest"}
     assert set(stream.versions("verdicts")) == {"before", "large", "after"}
     (rejected,) = stream.events("rejected")
     assert rejected["id"] == "large" and "max.message.bytes" in rejected["cause"]
