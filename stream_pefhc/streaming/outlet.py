@@ -1,16 +1,29 @@
 """Events as the messages of their topics."""
 
 import logging
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from stream_pefhc.engine.events import Events, Rejected
+from stream_pefhc.records.items import Headers, Record
+from stream_pefhc.records.times import format_time
 from stream_pefhc.streaming.outputs import OUTPUTS
 from stream_pefhc.streaming.sending import Message, Sender, too_large
 from stream_pefhc.streaming.stats import Stats
 
 logger = logging.getLogger(__name__)
+
+
+def _provenance(record: Record) -> Headers:
+    """A verdict's headers. Kafka's own timestamps are too coarse to order those of one batch."""
+    headers = [("judged", format_time(time.time()).encode())]
+    if record.time is not None:
+        headers.append(("time", format_time(record.time).encode()))
+    if record.source:
+        headers.append(("source", record.source.encode()))
+    return headers
 
 
 class Outlet:
@@ -27,6 +40,14 @@ class Outlet:
             for event in events:
                 logger.warning("%s: %s", event["place"], event["cause"])
         return []
+
+    def _verdicts(self, events: Events) -> list[Message]:
+        if not (messages := self._messages("verdicts", events.verdicts)):
+            return []
+        return [
+            Message(topic, key, value, _provenance(record))
+            for (topic, key, value, _), record in zip(messages, events.records, strict=True)
+        ]
 
     def _rejection(self, message: Message) -> Rejected:
         key, cause = message.key.decode(), too_large(message)
@@ -52,7 +73,9 @@ class Outlet:
         """An event too large for its topic is reported as rejected, and holds nothing up."""
         messages: list[Message] = []
         for kind in OUTPUTS:
-            if kind != "stats":
+            if kind == "verdicts":
+                messages += self._verdicts(events)
+            elif kind != "stats":
                 messages += self._messages(kind, getattr(events, kind))
         if refused := await self._sender.send(messages):
             rejected = list(map(self._rejection, refused))

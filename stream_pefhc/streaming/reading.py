@@ -18,13 +18,29 @@ _POLL_MS = 200
 logger = logging.getLogger(__name__)
 
 
+async def existing_partitions(
+    admin: AIOKafkaAdminClient, topics: Sequence[str]
+) -> list[TopicPartition]:
+    """The partitions of those of the topics that exist."""
+    # All topics are listed, because asking for one by name makes some brokers create it.
+    existing = sorted(set(topics).intersection(await admin.list_topics()))
+    return [
+        TopicPartition(topic["topic"], partition["partition"])
+        for topic in (await admin.describe_topics(existing) if existing else ())
+        for partition in topic["partitions"]
+    ]
+
+
 async def _partitions(
     settings: Settings, topics: Sequence[str], wait: bool
 ) -> list[TopicPartition]:
     async with connect(AIOKafkaAdminClient, settings) as admin:
         announced = False
-        # All topics are listed, because asking for one by name makes some brokers create it.
-        while missing := ", ".join(sorted(set(topics).difference(await admin.list_topics()))):
+        while True:
+            partitions = await existing_partitions(admin, topics)
+            missing = ", ".join(sorted(set(topics).difference(p.topic for p in partitions)))
+            if not missing:
+                return partitions
             if not wait:
                 raise InputError(
                     f"Kafka has no topic {missing}: check the name, or start `pefhc worker`, "
@@ -34,11 +50,6 @@ async def _partitions(
                 announced = True
                 logger.warning("waiting for %s to be created", missing)
             await asyncio.sleep(0.5)
-        return [
-            TopicPartition(topic["topic"], partition["partition"])
-            for topic in await admin.describe_topics(list(topics))
-            for partition in topic["partitions"]
-        ]
 
 
 async def read_topics(
