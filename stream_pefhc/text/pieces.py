@@ -64,6 +64,7 @@ class Splitter:
         self._after_digits = wordlists.pairs(rules.get("after digits", []))
         self._contracted = wordlists.pairs(rules.get("contracted", []))
         self._elided = {*rules.get("elided", [])}
+        self._ignored = re.compile("|".join(rules["ignored"])) if "ignored" in rules else None
         self._negator = rules.get("negator", [""])[0]
         negating = "|".join(rules.get("negating ending", []))
         self._negating = re.compile(f"(?:{negating})$") if negating else None
@@ -73,6 +74,8 @@ class Splitter:
         pieces: list[Piece] = []
         if chunk[0] in "-+":
             chunk = _SIGNED_MONEY.sub(r"\2\1", chunk)
+        if self._ignored:
+            chunk = self._ignored.sub("", chunk)
         at = 0
         while found := _PIECE.match(chunk, at):
             sort, text, at = found.lastgroup or "", found[0], found.end()

@@ -61,6 +61,7 @@ def test_a_text_is_read_in_its_language(language, text):
         ("حريق في مصنع", "حريق بمصنع"),
         ("颱風登陸廣東", "台风登陆广东"),
         ("İzmir ve çevresinde kar yağdı", "Izmir ve çevresinde kar yağdı"),
+        ("Kelbro'da faiz yüzde 45'e çıktı", "Kelbro için faiz yüzde 45 çıktı"),
         ("정부가 예산을 발표", "정부는 예산 발표"),
     ],
 )
