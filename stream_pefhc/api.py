@@ -17,8 +17,10 @@ from stream_pefhc.recognition.comparison import Comparison as Comparison
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.records import limits
 from stream_pefhc.records.items import Deletion, Item, Record
+from stream_pefhc.records.sources import publisher
 from stream_pefhc.records.times import parse_time
 from stream_pefhc.settings import settings_from
+from stream_pefhc.stories.events import Story
 from stream_pefhc.text.analysis import Analyser
 
 Time = datetime | float | str | None
@@ -39,6 +41,10 @@ class Result:
     duplicate_of: str | None = None
     score: float | None = None
     pairs: tuple[Pair, ...] = ()
+    story: str | None = None
+    """The id of the record that began its story, as known on arrival. None if it was deleted."""
+    updates: str | None = None
+    """The earlier record whose fact it changes or sharpens."""
     relation: Literal["same", "covered"] | None = None
 
     @property
@@ -56,16 +62,25 @@ class Deduplicator:
 
     def __init__(self, **settings: Any) -> None:
         shared = settings.get("redis_url") is not None
-        self._engine = open_engine(settings_from(settings), shared, groups=False, guest=True)
+        self._engine = open_engine(
+            settings_from(settings), shared, groups=False, stories="kept", guest=True
+        )
         self._late: deque[Pair] = deque(maxlen=_LATE_PAIRS)
         self._delivery = Delivery(self._engine, self._collect)
 
-    def add(self, text: str, *, id: str | int | None = None, time: Time = None) -> Result:
+    def add(
+        self,
+        text: str,
+        *,
+        id: str | int | None = None,
+        time: Time = None,
+        source: str | None = None,
+    ) -> Result:
         """Judge a text and remember it. The same id with another text is an edit."""
-        return self._add([_record(text, id, time)])[0]
+        return self._add([_record(text, id, time, source)])[0]
 
     def add_many(self, records: Iterable[str | Mapping[str, Any]]) -> list[Result]:
-        """Add texts, or mappings with `text` and perhaps `id` and `time`.
+        """Add texts, or mappings with `text` and perhaps `id`, `time` and `source`.
 
         If any is unusable, none is added.
         """
@@ -75,7 +90,7 @@ class Deduplicator:
         for position, record in enumerate(records):
             fields = record if isinstance(record, Mapping) else {"text": record}
             try:
-                checked.append(_record(fields.get("text"), fields.get("id"), fields.get("time")))
+                checked.append(_record(*map(fields.get, ("text", "id", "time", "source"))))
             except InputError as error:
                 raise InputError(f"record {position}: {error}; nothing was added") from None
         batches = (checked[at : at + _BATCH] for at in range(0, len(checked), _BATCH))
@@ -93,6 +108,10 @@ class Deduplicator:
     def groups(self) -> list[Group]:
         """The open groups, the oldest first."""
         return self._engine.groups()
+
+    def stories(self) -> list[Story]:
+        """The open stories, the oldest first, each as its latest event would tell it."""
+        return self._engine.stories()
 
     def late_pairs(self) -> list[Pair]:
         """Regroup now, and give the latest pairs that regrouping has found since the last call."""
@@ -162,9 +181,10 @@ def _id(id: Any) -> str:
     return str(name)
 
 
-def _record(text: Any, id: Any, time: Time) -> Record:
+def _record(text: Any, id: Any, time: Any, source: Any = None) -> Record:
     name = uuid.uuid4().hex if id is None else _id(id)
-    return Record(name, _text(text), None if time is None else parse_time(time))
+    seconds = None if time is None else parse_time(time)
+    return Record(name, _text(text), seconds, source=publisher(source))
 
 
 def _results(records: list[Record], events: Events) -> list[Result]:

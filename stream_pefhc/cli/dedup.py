@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="`-` is standard input")
     parser.add_argument(
         "--emit",
-        choices=("verdicts", "pairs", "unique", "groups"),
+        choices=("verdicts", "pairs", "unique", "groups", "stories"),
         default="verdicts",
         help="what to write (default: verdicts)",
     )
@@ -137,6 +137,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         pairs=arguments.emit == "pairs" or report is not None,
         groups=arguments.emit == "groups" or report is not None,
         reasons=arguments.emit == "pairs",
+        stories="reported" if arguments.emit == "stories" or report else "unused",
         guest=True,
     )
     atexit.register(engine.close)  # after `| head` or Ctrl-C, the next run needs the lease

@@ -21,8 +21,9 @@ from stream_pefhc.settings import load_settings, specs
 
 COMMANDS = {
     "dedup": "find paraphrases in files or a pipe, with no server",
+    "stories": "print the top stories, fact by fact, from files or Redis",
     "compare": "judge one pair of texts, or a table of pairs",
-    "worker": "read sentences from Kafka and write pairs, verdicts and groups",
+    "worker": "read sentences from Kafka and write pairs, verdicts, groups and stories",
     "produce": "send files to the input topic",
     "tail": "print a topic",
     "forget": "remove records from Redis and from every worker",

@@ -4,7 +4,7 @@ import functools
 import logging
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
 
 from stream_pefhc.clustering.tree import cluster_tree
 from stream_pefhc.engine.decisions.judge import Judge
@@ -12,6 +12,7 @@ from stream_pefhc.engine.decisions.regrouping import Regrouper
 from stream_pefhc.engine.decisions.reporter import Reporter, verdict
 from stream_pefhc.engine.events import Events, Figures, Group, Pair, Regrouping, Rejected
 from stream_pefhc.engine.replica import Replica
+from stream_pefhc.engine.stories.reporter import StoryReporter
 from stream_pefhc.engine.window.identities import Repeat
 from stream_pefhc.errors import UnavailableError
 from stream_pefhc.recognition.recogniser import Recogniser
@@ -31,10 +32,13 @@ from stream_pefhc.store.base import (
     Entry,
     Store,
 )
+from stream_pefhc.stories.events import Story
 from stream_pefhc.text.analysis import Analyser
 
 P = ParamSpec("P")
 T = TypeVar("T")
+StoryUse = Literal["reported", "kept", "unused"]
+"""Stories are given as events, or only kept for `Engine.stories`, or needed for verdicts alone."""
 
 _log = logging.getLogger(__name__)
 _REBUILDS = 3
@@ -75,10 +79,13 @@ class Engine:
         pairs: bool = True,
         groups: bool = True,
         reasons: bool = True,
+        stories: StoryUse = "reported",
     ) -> None:
         self.settings, self._store = settings, store
         self._reports_pairs, self._reports_groups, self._gives_reasons = pairs, groups, reasons
         self._scorer: Scorer = Recogniser.load(settings.model, settings.threshold, settings.fast)
+        self._reports_stories = stories == "reported"
+        self._keeps_stories = stories != "unused" or store.shared
         self._analyser = Analyser(senses=settings.senses)
         self._loaded = self._outbox_given = False
         self.late = 0
@@ -115,10 +122,10 @@ class Engine:
 
     @_recovering
     def upkeep(self, *, final: bool = False, idle: bool = False, updates: bool = True) -> Events:
-        """Regroup if due, and give the late pairs and the groups that changed or closed.
+        """Regroup if due, and give late pairs, and the groups and stories that changed or closed.
 
         With `idle` or `final`, regrouping is due whenever anything is new. Without `updates`, a
-        group is given only when it closes, or in the `final` call.
+        group or story is given only when it closes, or in the `final` call.
         """
         self._outbox_given = False
         self._sync()
@@ -127,14 +134,18 @@ class Engine:
         if self.settings.regroup_every and (final or idle):
             self._regrouper.run()
         self._regroup_if_due()
-        outbox = self._store.outbox(
-            self._replica.floor, self._reports_groups and (updates or final)
-        )
+        floor, updates = self._replica.floor, updates or final
+        if self._keeps_stories:
+            floor = self._stories.settled_floor(final)
+        outbox = self._store.outbox(floor, self._reports_groups and updates)
         self._replica.catch_up(self._store.head)
         events = Events(
             pairs=self._reporter.late_pairs(outbox.links) if self._reports_pairs else [],
             groups=self._reporter.changes(outbox) if self._reports_groups else [],
         )
+        if self._keeps_stories:
+            reported = self._reports_stories
+            events.stories = self._stories.changes(floor, events=reported, updates=updates)
         self._outbox_given = True
         return events
 
@@ -196,6 +207,12 @@ class Engine:
         return [group for group in self._reporter.groups(held) if not group["closed"]]
 
     @_recovering
+    def stories(self) -> list[Story]:
+        """The stories that are open."""
+        self._sync()
+        return self._stories.open_stories()
+
+    @_recovering
     def group_of_each(self) -> dict[str, str]:
         """Each record's group as it is now, which chaining may have changed since its verdict."""
         window = self._replica.window
@@ -228,6 +245,7 @@ class Engine:
         self._judge = Judge(settings, store, replica, self._scorer)
         self._regrouper = Regrouper(settings, store, replica, self._judge)
         self._reporter = Reporter(store, replica, self._analyser, self._scorer, self._gives_reasons)
+        self._stories = StoryReporter(settings, store, replica, self._judge, self._analyser)
         self._handed: set[int] = set()
         self._sync()
         self._loaded = True

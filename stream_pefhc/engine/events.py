@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from stream_pefhc.records.items import Record
+from stream_pefhc.stories.events import Story
 
 Route = Literal["exact", "words", "cluster", "regroup"]
 
@@ -15,6 +16,8 @@ class Verdict(TypedDict):
     group: str
     duplicate_of: str | None
     score: float | None
+    story: str
+    updates: str | None
     relation: Literal["same", "covered"] | None
 
 
@@ -78,6 +81,7 @@ class Events:
     """The record of each verdict."""
     unique: list[Record] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
+    stories: list[Story] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
     skipped: int = 0
     deleted: int = 0

@@ -5,7 +5,7 @@ import dataclasses
 import itertools
 from typing import Any
 
-from stream_pefhc.engine.engine import Engine
+from stream_pefhc.engine.engine import Engine, StoryUse
 from stream_pefhc.errors import StateError
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import DivergedError
@@ -29,6 +29,7 @@ def open_engine(
     pairs: bool = True,
     groups: bool = True,
     reasons: bool = True,
+    stories: StoryUse = "reported",
     guest: bool = False,
     follow: bool = False,
 ) -> Engine:
@@ -36,8 +37,9 @@ def open_engine(
 
     To `follow` is to be a guest that takes the stored state's settings in place of its own.
     """
+    reports: dict[str, Any] = {"pairs": pairs, "groups": groups, "reasons": reasons}
     if not redis:
-        return Engine(settings, MemoryStore(), pairs=pairs, groups=groups, reasons=reasons)
+        return Engine(settings, MemoryStore(), stories=stories, **reports)
     from stream_pefhc.store.shared import RedisStore
 
     shape = shape_of(settings)
@@ -49,7 +51,7 @@ def open_engine(
     elif store.outdated and all(stored[name] == shape[name] for name in _SHAPING):
         with contextlib.suppress(DivergedError, StateError):  # another process was quicker
             adopt(settings, upgrade=True)
-    return Engine(settings, store, pairs=pairs, groups=groups, reasons=reasons)
+    return Engine(settings, store, stories=stories, **reports)
 
 
 def adopt(settings: Settings, upgrade: bool = False) -> int:

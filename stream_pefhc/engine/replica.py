@@ -9,6 +9,7 @@ import numpy as np
 
 from stream_pefhc.engine.candidates.index import Index
 from stream_pefhc.engine.method import method_of
+from stream_pefhc.engine.stories.sharing import Sharing
 from stream_pefhc.engine.window.arrays import Window
 from stream_pefhc.engine.window.clock import EXPECTED as ANNOUNCES
 from stream_pefhc.engine.window.clock import SENDS, SILENT, Clock
@@ -16,7 +17,8 @@ from stream_pefhc.engine.window.columns import FACTS, FOREVER, UNDECIDED
 from stream_pefhc.engine.window.handover import pack, unpack
 from stream_pefhc.engine.window.identities import Identities, Repeat
 from stream_pefhc.settings import Settings
-from stream_pefhc.store.base import ERASED, EXPECTED, NO_SOURCE, SENTENCE, Entry, Store
+from stream_pefhc.store.base import DELETION, ERASED, EXPECTED, NO_SOURCE, SENTENCE, Entry, Store
+from stream_pefhc.stories.tracker import Tracker
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.lexicon import load_lexicon
 from stream_pefhc.text.sentences import VERB, Array, Sentences
@@ -38,6 +40,12 @@ class Replica:
         self.method = method_of(settings)
         self.index = Index(self.window, self.lexicon, settings, self.method)
         self._identities = Identities(self.window, self.span)
+        self.tracker = Tracker(store.floor, self.window.ids, self.span)
+        self._sharing = Sharing(store, self.tracker)
+        self.updated_ids: dict[int, str] = {}
+        """By a record's number, the id of the record whose fact it updates."""
+        self.withdrawn: list[tuple[int, str]] = []
+        """The number and the id of each edit and delete."""
         self._others_wrote = -_ALONE_AFTER
         self.torn = False
         """Whether a change was cut short, as by Ctrl-C, so that the arrays disagree."""
@@ -71,6 +79,7 @@ class Replica:
                     self._apply(entries[at:done], analysed)
             self._analyse_and_apply(entries[done:])
             self._others_wrote = monotonic()
+        self._sharing.agree(own=False)
 
     def append(
         self, entries: Sequence[Entry], holds: Mapping[int, int]
@@ -81,7 +90,9 @@ class Replica:
         packed = pack(analysed, self._analyser) if wanted else b""
         first = self._store.append(entries, holds, self.floor, packed)
         self.catch_up(first)
-        return first, self._apply(entries, analysed)
+        repeats = self._apply(entries, analysed)
+        self._sharing.agree(own=True)
+        return first, repeats
 
     def _analyse(self, entries: Sequence[Entry]) -> Sentences:
         return self._analyser.analyse(
@@ -107,13 +118,28 @@ class Replica:
         roles = np.where(kind == SENTENCE, SENDS, np.where(kind == EXPECTED, ANNOUNCES, SILENT))
         appended = np.array(columns.appended, np.float64)
         self.clock.advance(window.facts, start, columns.source, roles, appended)
+        retired = len(self._identities.retired)
         repeats = self._identities.resolve(first, entries)
         window.set_words(start, analysed)
         for number in repeats:
             window.blank(number - window.base)
         self.index.add(start)
+        records = kind == SENTENCE
+        records[[number - first for number in repeats]] = False
+        self._track(start, records)
+        for number in self._identities.retired[retired:]:
+            when = number + int(window.facts["life"][number - window.base]) + 1
+            self.tracker.retire(when, number)
+            self.withdrawn.append((when, window.ids[number - window.base]))
+        for at in np.flatnonzero(kind == DELETION).tolist():
+            self.withdrawn.append((first + at, columns.id[at]))
         self.torn = False
         return repeats
+
+    def _track(self, start: int, records: Array) -> None:
+        facts = self.window.facts[start : len(self.window)]
+        rows = {"time": np.where(facts["timed"], facts["time"], np.nan), "reach": facts["reach"]}
+        self.tracker.extend(self.window.sentences, rows, records)
 
     @contextlib.contextmanager
     def trial(
@@ -128,8 +154,11 @@ class Replica:
         try:
             window.extend([Entry(SENTENCE, "", text=text) for text in texts], facts)
             window.set_words(start, self._analyser.analyse(texts))
+            self._track(start, np.ones(len(texts), bool))
+            self.tracker.ask()
             yield slots
         finally:
+            self.tracker.withdraw()
             window.truncate(start)
 
     def verb_labels(self, numbers: Iterable[int]) -> dict[int, list[str]]:
@@ -167,6 +196,7 @@ class Replica:
 
     def compact(self, needed: int) -> None:
         """Drop what the store has dropped, once that is enough to be worth a pass over the rest."""
+        needed = min(needed, self.tracker.floor, self._sharing.agreed)
         count = min(self._store.floor, self.floor, needed) - self.window.base
         if count >= max(_LEAST_DROP, len(self.window) // 8):
             self.erase()
@@ -174,7 +204,11 @@ class Replica:
             self._identities.drop(count)
             self.index.drop(count)
             self.clock.drop(count)
+            self.tracker.drop(count)
             self.window.drop(count)
+            base = self.window.base
+            self.updated_ids = {n: id for n, id in self.updated_ids.items() if n >= base}
+            self.withdrawn = [each for each in self.withdrawn if each[0] >= base]
             self.torn = False
 
 

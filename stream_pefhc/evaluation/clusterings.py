@@ -33,7 +33,7 @@ class Extraction(NamedTuple):
 def extract(texts: Sequence[str], settings: Settings, *, pairs: bool = False) -> Extraction:
     """What the engine finds with all the texts in its window."""
     settings = dataclasses.replace(settings, window_size=max(1, len(texts)))
-    engine = open_engine(settings, pairs=pairs, groups=False)
+    engine = open_engine(settings, pairs=pairs, groups=False, stories="unused")
     found = []
     with tqdm(total=len(texts), unit=" texts", delay=1, leave=False, disable=None) as progress:
         for start in range(0, len(texts), _BATCH):

@@ -4,7 +4,7 @@ A store is an ordered log of entries, numbered from 0, with a decision for each 
 engine's window is a function of the log, so engines that share a store agree.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import orjson
@@ -75,6 +75,10 @@ class Decision(NamedTuple):
     score: float | None = None
     covered: bool = False
     """It is a duplicate because the shown record says more, not because it says the same."""
+    story: str | None = None
+    """The id of its story on arrival. None stands for the record's own."""
+    updates: int | None = None
+    updates_id: str | None = None
 
     def packed(self) -> str:
         return "[]" if self == ALONE else orjson.dumps(tuple(self)).decode()
@@ -117,6 +121,27 @@ class Outbox(NamedTuple):
     closing: dict[int, Sequence[int]]
     closed: int
     """The groups under this number have been published as closed."""
+
+
+class StoryMarks(NamedTuple):
+    """How far into the log the stories have been kept up."""
+
+    closed: int = 0
+    """The groups under this number are in their stories' pasts."""
+    merged: int = 0
+    """The merges, edits and deletes before this number have been applied to the pasts."""
+    reported: int = 0
+    """The changes made by records before this number have been published."""
+    touched: Sequence[int] = ()
+    """Earlier records that have been edited or deleted since."""
+
+
+class Past(NamedTuple):
+    """What an open story has told in groups that have closed."""
+
+    packed: bytes
+    ids: Sequence[str]
+    """The records whose texts it holds."""
 
 
 class Page(NamedTuple):
@@ -176,7 +201,7 @@ class Store(Protocol):
         verbs: Mapping[int, Sequence[str]],
         touched: Iterable[int],
     ) -> None:
-        """Overwrite entries, take sentences out of verb clusters, and mark groups changed."""
+        """Overwrite entries, take sentences out of verb clusters, and mark the `touched`."""
 
     def chain(self, links: Sequence[tuple[int, int]]) -> None:
         """Merge each two groups, named by representative, under the earlier one."""
@@ -196,6 +221,25 @@ class Store(Protocol):
         """Groups under `floor` are closing. Changed groups are left waiting unless asked for."""
 
     def groups(self) -> dict[int, Sequence[int]]: ...
+
+    def steps(self, start: int) -> list[bytes]:
+        """The next few stretches of the stories' steps that end after this number."""
+
+    def add_steps(self, start: int, stop: int, packed: bytes) -> bool:
+        """Refused unless it begins where the stored steps end."""
+
+    def story_marks(self) -> StoryMarks: ...
+
+    def pasts(self, stories: Sequence[int] | None) -> dict[int, bytes]:
+        """The stored pasts of these stories, or of all."""
+
+    def pasts_naming(self, ids: Collection[str]) -> list[int]:
+        """The stories whose pasts may hold the text of such a record or document."""
+
+    def note_stories(
+        self, marks: StoryMarks, pasts: Mapping[int, Past], ended: Sequence[int]
+    ) -> None:
+        """Have `confirm` store these with the last outbox, and unmark the touched records given."""
 
     def confirm(self, out: bool) -> None:
         """Free the lease. If the last outbox was written `out`, empty it and drop what expired."""

@@ -1,10 +1,20 @@
 """The store of an engine that runs alone."""
 
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from stream_pefhc.errors import StateError
-from stream_pefhc.store.base import Commit, Decision, Entry, Link, Outbox, Page, Regrouped
+from stream_pefhc.store.base import (
+    Commit,
+    Decision,
+    Entry,
+    Link,
+    Outbox,
+    Page,
+    Past,
+    Regrouped,
+    StoryMarks,
+)
 
 _LOST = (
     "an earlier call was interrupted while it changed the window, and memory holds no other "
@@ -29,6 +39,10 @@ class MemoryStore:
         self._links: list[Link] = []
         self._regrouped = Regrouped()
         self._closed = 0
+        self._marks = StoryMarks()
+        self._touched: set[int] = set()
+        self._pasts: dict[int, Past] = {}
+        self._noted: tuple[StoryMarks, Mapping[int, Past], Sequence[int]] | None = None
         self._taken = (0, 0, frozenset[int]())
 
     def open(self) -> None:
@@ -90,6 +104,7 @@ class MemoryStore:
         touched: Iterable[int],
     ) -> None:
         for number, decision in self.decisions(list(touched)).items():
+            self._touched.add(number)
             group = self._root(number if decision.group is None else decision.group)
             if group in self._members:
                 self._changed.add(group)
@@ -132,7 +147,39 @@ class MemoryStore:
     def groups(self) -> dict[int, Sequence[int]]:
         return dict(self._members)
 
+    def steps(self, start: int) -> list[bytes]:
+        return []
+
+    def add_steps(self, start: int, stop: int, packed: bytes) -> bool:
+        return True
+
+    def story_marks(self) -> StoryMarks:
+        return self._marks._replace(closed=self._closed, touched=list(self._touched))
+
+    def pasts(self, stories: Sequence[int] | None) -> dict[int, bytes]:
+        wanted = self._pasts if stories is None else self._pasts.keys() & stories
+        return {story: self._pasts[story].packed for story in wanted}
+
+    def pasts_naming(self, ids: Collection[str]) -> list[int]:
+        return [
+            story
+            for story, past in self._pasts.items()
+            if any(id in ids or id.rpartition("#")[0] in ids for id in past.ids)
+        ]
+
+    def note_stories(
+        self, marks: StoryMarks, pasts: Mapping[int, Past], ended: Sequence[int]
+    ) -> None:
+        self._noted = (marks, pasts, ended)
+
     def confirm(self, out: bool) -> None:
+        noted, self._noted = self._noted, None
+        if out and noted:
+            self._marks, pasts, ended = noted
+            self._touched.difference_update(self._marks.touched)
+            self._pasts |= pasts
+            for story in ended:
+                self._pasts.pop(story, None)
         closed, links, changed = self._taken if out else (0, 0, frozenset())
         self._taken = (closed, 0, frozenset())
         self._closed = max(self._closed, closed)
@@ -144,6 +191,7 @@ class MemoryStore:
             self._parents.pop(number, None)
             self._changed.discard(number)
             self._unsent.discard(number)
+            self._touched.discard(number)
         self.floor = floor
         if 8 * (floor - self._first) > len(self._decisions):
             del self._decisions[: floor - self._first]

@@ -2,7 +2,7 @@
 
 import contextlib
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib import resources
 from typing import Any
 
@@ -17,7 +17,9 @@ from stream_pefhc.store.base import (
     Link,
     Outbox,
     Page,
+    Past,
     Regrouped,
+    StoryMarks,
 )
 from stream_pefhc.store.connection import Connection
 
@@ -53,6 +55,8 @@ class RedisStore:
         self.outdated = False
         """Whether an earlier release stored the state, as of the last `stored_shape`."""
         self._taken: dict[str, Any] = {}
+        self._pasts: list[bytes] = []
+        self._marked = {"version": 0, "since": 0}
         self._seen: dict[str, Any] = {}
         self.head = self.floor = self.regroupings = 0
 
@@ -214,12 +218,38 @@ class RedisStore:
     def groups(self) -> dict[int, Sequence[int]]:
         return _members(self._call("groups", 0))
 
+    def steps(self, start: int) -> list[bytes]:
+        return list(self._call("steps", start))
+
+    def add_steps(self, start: int, stop: int, packed: bytes) -> bool:
+        return bool(self._call("add_steps", {"start": start, "stop": stop}, packed))
+
+    def story_marks(self) -> StoryMarks:
+        numbers, touched = self._call("story_marks", 0)
+        closed, merged, reported = (int(number or 0) for number in numbers)
+        self._marked = {"version": self._seen["version"], "since": reported}
+        return StoryMarks(closed, merged, reported, list(map(int, touched)))
+
+    def pasts(self, stories: Sequence[int] | None) -> dict[int, bytes]:
+        rows = self._call("pasts", stories or []) if stories or stories is None else []
+        return {int(story): packed for story, packed in rows}
+
+    def pasts_naming(self, ids: Collection[str]) -> list[int]:
+        return list(map(int, self._call("pasts_naming", list(ids))))
+
+    def note_stories(
+        self, marks: StoryMarks, pasts: Mapping[int, Past], ended: Sequence[int]
+    ) -> None:
+        kept = [(story, past.ids) for story, past in pasts.items()]
+        self._taken["stories"] = marks._asdict() | self._marked | {"kept": kept, "ended": ended}
+        self._pasts = [past.packed for past in pasts.values()]
+
     def confirm(self, out: bool) -> None:
         if self._fence:
             nothing = {"floor": 0, "links": 0, "changed": [], "version": 0}
             terms = {"fence": self._fence, "abandoned": _ABANDONED}
-            self._call("confirm", ((out and self._taken) or nothing) | terms)
-        self._fence, self._taken = 0, {}
+            self._call("confirm", ((out and self._taken) or nothing) | terms, *self._pasts)
+        self._fence, self._taken, self._pasts = 0, {}, []
 
     def close(self) -> None:
         with contextlib.suppress(DivergedError, PefhcError):

@@ -10,9 +10,12 @@ local VERBS, GROUPS, CHANGED = prefix .. 'verbs', prefix .. 'groups', prefix .. 
 local PARENTS, LINKS, HIERARCHY = prefix .. 'parents', prefix .. 'links', prefix .. 'hierarchy'
 local HOLDS, UNSENT = prefix .. 'holds', prefix .. 'unsent'
 local LEASE, SERVED, ANALYSIS = prefix .. 'lease', prefix .. 'served', prefix .. 'analysis:'
+local STEPS, TOUCHED = prefix .. 'story:steps', prefix .. 'story:touched'
+local PASTS, PAST_IDS, NAMED = prefix .. 'story:pasts', prefix .. 'story:ids', prefix .. 'story:named'
 local STAMP = 8 -- each entry starts with the random stamp of the append that wrote it
 local READS = {read = true, decisions = true, unsent = true, roots = true, regrouped = true,
-  outbox = true, groups = true}
+  outbox = true, groups = true, steps = true, story_marks = true, pasts = true,
+  pasts_naming = true}
 local TRIM = 50000 -- the most entries dropped in one call, so that no client waits long
 
 local seen, argument = cjson.decode(ARGV[2]), cjson.decode(ARGV[3])
@@ -90,6 +93,10 @@ local function trim(to)
     call('HDEL', LOG, number)
     call('HDEL', DECISIONS, number)
   end
+  if call('EXISTS', TOUCHED) == 1 then
+    for number = floor, to - 1 do call('ZREM', TOUCHED, number) end
+  end
+  call('ZREMRANGEBYSCORE', STEPS, 0, to)
   if call('EXISTS', PARENTS) == 1 then
     for number = floor, to - 1 do call('HDEL', PARENTS, number) end
   end
@@ -214,6 +221,7 @@ function operations.erase()
   for _, number in ipairs(argument.touched) do
     local decision = call('HGET', DECISIONS, number)
     if decision then
+      call('ZADD', TOUCHED, version, number)
       local group = cjson.decode(decision)[2]
       touch(root(type(group) == 'number' and group or number))
     end
@@ -281,13 +289,89 @@ function operations.groups()
   return members(call('ZRANGEBYSCORE', GROUPS, call('HGET', META, 'closed'), '+inf'))
 end
 
+function operations.steps()
+  return call('ZRANGEBYSCORE', STEPS, '(' .. argument, '+inf', 'LIMIT', 0, 64)
+end
+
+-- A state from before there were stories has no steps, so the first begin at its floor.
+function operations.add_steps()
+  local stepped = tonumber(call('HGET', META, 'stepped') or 0)
+  if argument.start < stepped or argument.start > math.max(stepped, floor) then return 0 end
+  begin()
+  call('ZADD', STEPS, argument.stop, ARGV[4])
+  call('HSET', META, 'stepped', argument.stop)
+  return 1
+end
+
+function operations.story_marks()
+  return {call('HMGET', META, 'closed', 'merged', 'reported'), call('ZRANGE', TOUCHED, 0, -1)}
+end
+
+-- An empty list asks for all.
+function operations.pasts()
+  local found = {}
+  for _, story in ipairs(#argument > 0 and argument or call('HKEYS', PASTS)) do
+    local past = call('HGET', PASTS, story)
+    if past then found[#found + 1] = {story, past} end
+  end
+  return found
+end
+
+-- A member of NAMED is a record's id, a NUL and the story whose past holds the record's text.
+function operations.pasts_naming()
+  local found = {}
+  for _, id in ipairs(argument) do
+    for _, start in ipairs({id .. '\0', id .. '#'}) do
+      for _, member in ipairs(call('ZRANGEBYLEX', NAMED, '[' .. start, '(' .. start .. '\255')) do
+        found[#found + 1] = string.match(member, '%d+$')
+      end
+    end
+  end
+  return found
+end
+
+local function drop_past(story)
+  for _, id in ipairs(cjson.decode(call('HGET', PAST_IDS, story) or '[]')) do
+    call('ZREM', NAMED, id .. '\0' .. string.format('%d', story))
+  end
+  call('HDEL', PASTS, story)
+  call('HDEL', PAST_IDS, story)
+end
+
+-- Each row of `kept` is a story and the ids in its past. The pasts are the raw values.
+local function confirm_stories(noted)
+  for _, story in ipairs(noted.ended) do drop_past(story) end
+  for i, row in ipairs(noted.kept) do
+    local story, ids = row[1], row[2]
+    drop_past(story)
+    call('HSET', PASTS, story, ARGV[3 + i])
+    call('HSET', PAST_IDS, story, cjson.encode(ids))
+    for _, id in ipairs(ids) do call('ZADD', NAMED, 0, id .. '\0' .. string.format('%d', story)) end
+  end
+  for _, number in ipairs(noted.touched) do
+    if (tonumber(call('ZSCORE', TOUCHED, number)) or 0) <= noted.version then
+      call('ZREM', TOUCHED, number)
+    end
+  end
+  call('HSET', META, 'merged', noted.merged, 'reported', noted.reported)
+end
+
 function operations.confirm()
+  local stories = argument.stories
   if argument.fence ~= fence then
     -- A holder that outstayed its lease may have sent old states last: have them sent again.
     begin()
     for _, group in ipairs(argument.changed) do touch(group) end
+    if stories then
+      local reported = tonumber(call('HGET', META, 'reported') or 0)
+      call('HSET', META, 'reported', math.min(reported, stories.since))
+      for _, number in ipairs(stories.touched) do
+        if number >= floor then call('ZADD', TOUCHED, version, number) end
+      end
+    end
     return
   end
+  if stories then confirm_stories(stories) end
   call('DEL', LEASE)
   call('HINCRBY', META, 'fence', 1) -- so that a repeat of this call cannot drop more links
   call('LTRIM', LINKS, argument.links, -1)

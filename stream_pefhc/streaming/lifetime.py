@@ -30,7 +30,13 @@ logger = logging.getLogger(__name__)
 
 def _open_engine(settings: Settings, outputs: Container[str]) -> Engine:
     """A first run compiles here, on a throwaway window, before it holds partitions or the lease."""
-    engine = open_engine(settings, redis=True, pairs="pairs" in outputs, groups="groups" in outputs)
+    engine = open_engine(
+        settings,
+        redis=True,
+        pairs="pairs" in outputs,
+        groups="groups" in outputs,
+        stories="reported" if "stories" in outputs else "kept",
+    )
     trial = open_engine(settings)
     trial.process([Record(text, text) for text in _TRIAL])
     trial.upkeep(final=True)

@@ -29,6 +29,7 @@ OUTPUTS = {
     "verdicts": Output(_by("id")),
     "unique": Output(lambda record: record.id.encode(), as_message, lambda record: record.headers),
     "groups": Output(_by("group"), compacted=True),
+    "stories": Output(_by("story"), compacted=True, optional=True),
     "rejected": Output(_by("place"), one_partition=True),
     "stats": Output(_by("worker"), one_partition=True, optional=True),
 }

@@ -9,6 +9,7 @@ from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.records import limits
 from stream_pefhc.records.decoder import Decoder
 from stream_pefhc.settings import Settings
+from stream_pefhc.stories.events import Story
 from stream_pefhc.streaming.stats import Stats, Tally
 from tests.published import assert_valid, schema
 
@@ -17,6 +18,7 @@ TYPES = {
     "verdict": events.Verdict,
     "pair": events.Pair,
     "group": events.Group,
+    "story": Story,
     "rejected": events.Rejected,
     "stats": Stats,
 }
@@ -61,7 +63,7 @@ def test_rejections_and_stats():
 @pytest.mark.parametrize("change", [{"status": "duplicate"}, {"id": 1}, {"extra": 1}])
 def test_a_wrong_event_is_caught(change):
     new = {"id": "1", "text": "Oil", "status": "new", "group": "1"}
-    new |= {"duplicate_of": None, "score": None}
+    new |= {"duplicate_of": None, "story": "1", "updates": None, "score": None, "relation": None}
     assert_valid("verdict", [new])
     with pytest.raises(ValidationError):
         assert_valid("verdict", [new | change])

@@ -35,6 +35,7 @@ def test_a_version_1_state_is_read_as_it_is(restored):
     engine = open_engine(restored, True, follow=True)
     assert engine.figures()["last_regrouping"]["number"] == 1
     assert [(group["group"], group["size"]) for group in engine.groups()] == [("a", 2)]
+    assert [(story["story"], story["size"]) for story in engine.stories()] == [("a", 2)]
 
 
 def test_a_version_1_state_goes_on_whole_with_no_step_by_hand(restored):
@@ -43,6 +44,7 @@ def test_a_version_1_state_goes_on_whole_with_no_step_by_hand(restored):
         [Record("b", REWORDED, START + 60)], [Origin(0, 1, START)]
     ).verdicts
     assert replayed["score"] == json.loads(STATE["decisions"]["hash"]["2"])[-1]
+    assert replayed["story"] == "a"
     events = engine.process(
         [Record("c", OTHER, START), Record("deleted", "Back again", START), Deletion("story")]
     )

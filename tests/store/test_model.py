@@ -88,7 +88,7 @@ class Run:
         told = Counter(item.id for items in self.partitions for item in items)
         self.plain = {id for id, count in told.items() if count == 1 and "#" not in id}
         self.position, self.committed = [0] * PARTITIONS, [0] * PARTITIONS
-        self.outcomes, self.pairs, self.groups = {}, {}, {}
+        self.outcomes, self.pairs, self.groups, self.stories = {}, {}, {}, {}
         self.now = START + 100 * HOUR
         self.calm, self.busy = True, set()
         self.engines = [self.start() for _ in range(3)]
@@ -136,7 +136,7 @@ class Run:
                 self.client.delete(f"{self.settings.namespace}:lease")
             elif roll < 0.96:
                 engine.ask([Record("q", "Council destroys bridge near school")])
-                engine.groups(), engine.group_of_each(), engine.figures()
+                engine.groups(), engine.stories(), engine.group_of_each(), engine.figures()
             else:
                 self.engines[who] = self.start()
         self.busy.remove(who)
@@ -174,6 +174,7 @@ class Run:
     def publish(self, engine, final=False):
         events = engine.upkeep(final=final)
         self.groups |= {group["group"]: group for group in events.groups}
+        self.stories |= {story["story"]: story for story in events.stories}
         engine.confirm()
 
     def finish(self):
@@ -212,6 +213,8 @@ def test_the_promises_hold_through_races_failures_and_restarts(
             assert not [e for e in log[:at] if e[0] == SENTENCE and id in (e[1], e[1][:-2])]
     published = {id: group for id, group in run.groups.items() if not group["closed"]}
     assert published == {group["group"]: group for group in run.engines[0].groups()}
+    published = {id: story for id, story in run.stories.items() if not story["closed"]}
+    assert published == {story["story"]: story for story in run.engines[0].stories()}
 
 
 def events_in_batches(engine, items, chance, longest):

@@ -30,7 +30,9 @@ class Judge:
         Two engines may decide one sentence. The store keeps the first decision and the other
         engine adopts it. A sentence erased before anyone decided it has none.
         """
-        decisions, undecided = self._recall(earlier)
+        decisions, undecided = self.recall(earlier)
+        # A decision that an earlier release stored has no story.
+        decisions |= self._with_stories({n: d for n, d in decisions.items() if d.story is None})
         pending = {*fresh, *undecided}
         matches = self._match_with_forebears(pending)
         while pending:
@@ -72,7 +74,7 @@ class Judge:
         back = int(self._window.facts["group"][number - self._window.base])
         return -1 if back == UNDECIDED else number - back
 
-    def _recall(self, numbers: Iterable[int]) -> tuple[dict[int, Decision], list[int]]:
+    def recall(self, numbers: Iterable[int]) -> tuple[dict[int, Decision], list[int]]:
         """The stored decisions, and the sentences that have none yet."""
         base, texts = self._window.base, self._window.texts
         held = [number for number in numbers if number >= base]
@@ -84,6 +86,19 @@ class Judge:
         slots = np.fromiter(decisions, np.int64, len(decisions)) - self._window.base
         backs = [0 if made.group is None else n - made.group for n, made in decisions.items()]
         self._window.facts["group"][slots] = backs
+        rows, updated = self._replica.tracker.threads.rows, self._replica.updated_ids
+        for number, made in decisions.items():
+            if made.updates is not None and made.updates_id is not None:
+                rows["updates"][number - self._window.base] = number - made.updates
+                updated[number] = made.updates_id
+
+    def _with_stories(self, made: dict[int, Decision]) -> dict[int, Decision]:
+        groups = [number if each.group is None else each.group for number, each in made.items()]
+        stories = self._replica.tracker.on_arrival(list(made), groups) if made else []
+        for number, story in zip(list(made), stories, strict=True):
+            if story is not None:
+                made[number] = made[number]._replace(story=story)
+        return made
 
     def _match(self, numbers: Sequence[int]) -> Matches:
         slots = np.array(numbers, np.int64) - self._window.base
@@ -108,7 +123,7 @@ class Judge:
             unknown = self._unknown(found) - pending
             if unknown and stretch:
                 unknown.update(range(max(self._store.floor, min(unknown) - stretch), min(unknown)))
-            frontier = self._recall(sorted(unknown - pending))[1]
+            frontier = self.recall(sorted(unknown - pending))[1]
             pending.update(frontier)
             stretch = 4 * stretch + 4
         return matches
@@ -130,7 +145,7 @@ class Judge:
                 own = self._group_among(number, made)
                 for match in made[number].matches:
                     chains.link(number, own, self._group_among(match[0], made))
-        return made
+        return self._with_stories(made)
 
     def _group_among(self, number: int, made: Mapping[int, Decision]) -> int:
         if (decision := made.get(number)) is None:

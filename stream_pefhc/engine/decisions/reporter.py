@@ -21,6 +21,8 @@ def verdict(record: Record, decision: Decision) -> Verdict:
         "group": record.id if decision.group_id is None else decision.group_id,
         "duplicate_of": decision.duplicate_of,
         "score": decision.score,
+        "story": record.id if decision.story is None else decision.story,
+        "updates": decision.updates_id,
         "relation": None if decision.group is None else "covered" if decision.covered else "same",
     }
 

@@ -8,21 +8,12 @@ import numpy as np
 import orjson
 
 from stream_pefhc.engine.window.columns import FACTS, FOREVER
+from stream_pefhc.growing import reserve as reserve
+from stream_pefhc.growing import shift
 from stream_pefhc.store.base import DETAILS, SENTENCE, Entry, pack_row
 from stream_pefhc.text.sentences import TOKEN, Array, Sentences
 
 _NO_DETAILS = Entry(SENTENCE, "")[DETAILS:]
-
-
-def reserve(array: Array, size: int) -> None:
-    """Grow in place, with zeros: a copy would double the peak memory. No view may outlive this."""
-    if size > len(array):
-        array.resize(size + size // 16 + 1024, refcheck=False)
-
-
-def _shift(array: Array, start: int, stop: int) -> None:
-    raw, width = array.view(np.uint8), array.itemsize
-    raw[: (stop - start) * width] = raw[start * width : stop * width]
 
 
 class Texts:
@@ -91,6 +82,10 @@ class Window:
         id, text = self.ids[slot], self.texts[slot]
         return Entry(SENTENCE, id, marks, text, own, source, offset, received, 0, *details)
 
+    def publisher(self, slot: int) -> str | None:
+        details = self._details[slot]
+        return orjson.loads(details)[0] if details else None
+
     def stands(self, number: int) -> bool:
         """Whether this entry is held, and is a sentence that nothing has replaced or deleted."""
         return number >= self.base and bool(self.facts["life"][number - self.base] == FOREVER)
@@ -125,12 +120,12 @@ class Window:
     def drop(self, count: int) -> None:
         tokens, starts, keys = self.sentences
         size, first = len(self.ids), int(starts[count])
-        _shift(tokens, first, int(starts[size]))
+        shift(tokens, first, int(starts[size]))
         tokens[starts[size] - first : starts[size]].view(np.uint8)[:] = 0
-        _shift(starts, count, size + 1)
+        shift(starts, count, size + 1)
         starts[: size - count + 1] -= first
-        _shift(keys, count, size)
-        _shift(self.facts, count, size)
+        shift(keys, count, size)
+        shift(self.facts, count, size)
         del self.ids[:count]
         self.texts.drop(count)
         self._details.drop(count)

@@ -1,0 +1,296 @@
+"""Each record's story, decided on arrival, and the merging of stories that have grown together.
+
+A story is reviewed whenever it has grown by a set amount, and is then merged with the story most
+like it, if they are one event. Reviews go by a story's own growth and never by a timer or by the
+size of the log, so a slow feed is served as promptly as a fast one, and a file gives the same
+stories as a topic.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_pefhc.compiled import inner
+from stream_pefhc.stories import profiles
+from stream_pefhc.stories.profiles import EVIDENCE, Profile, in_time
+from stream_pefhc.stories.threads import (
+    ANCHOR,
+    NO_STORY,
+    NOBODY,
+    Threads,
+    chain_head,
+    chain_next,
+    expire,
+    first_term,
+    latest_of,
+    newest_member,
+    retire,
+    take_step,
+)
+from stream_pefhc.text.sentences import Array
+
+_WALKED = 8
+"""How many of the latest stories with a word are given its vote."""
+_MOST_OFFERS = 255
+_OFFER_PLACES = 1024
+_LEAST_VOTE = 0.1
+_LEAST_COSINE = 0.05
+_REVIEW_EVERY = 4
+
+DECIDE, FOLLOW, ASK = range(3)
+"""Decide each step and take it, take a step that is given, or only decide it."""
+
+OFFER = np.dtype([("latest", np.int64), ("vote", np.float64), ("place", np.int64)])
+TRIAL = np.dtype([("slot", np.int64), ("asker", np.int64), ("story", np.int64)])
+
+
+class Model(NamedTuple):
+    """A network with one hidden layer, whose output is positive for one event."""
+
+    hidden: Array
+    """float32 [features + 1, units]; the last row is the bias."""
+    output: Array
+    """float32 [units + 1]."""
+    vectors: Array
+    span: float
+    knobs: Array
+
+
+class Scratch(NamedTuple):
+    asker: Profile
+    story: Profile
+    offers: Array
+    places: Array
+    evidence: Array
+    flat: Array
+    """The same memory as `evidence`, as a vector."""
+    units: Array
+    trials: Array
+    """Where there is room here, each comparison is noted for training, with its evidence."""
+    trial_evidence: Array
+    trial_count: Array
+
+    @classmethod
+    def make(cls, units: int, trials: int = 0) -> "Scratch":
+        evidence = np.zeros(1, EVIDENCE)
+        flat = evidence.view(np.float32)
+        return cls(
+            Profile.make(),
+            Profile.make(),
+            np.zeros(_MOST_OFFERS, OFFER),
+            np.zeros(_OFFER_PLACES, np.uint8),
+            evidence,
+            flat,
+            np.zeros(units, np.float32),
+            np.zeros(trials, TRIAL),
+            np.zeros((trials, len(flat)), np.float32),
+            np.zeros(1, np.int64),
+        )
+
+
+@inner
+def _score(model: Model, scratch: Scratch) -> float:
+    units, features = scratch.units, len(scratch.flat)
+    for unit in range(len(units)):
+        units[unit] = model.hidden[features, unit]
+    for feature in range(features):
+        value, weights = scratch.flat[feature], model.hidden[feature]
+        for unit in range(len(units)):
+            units[unit] += value * weights[unit]
+    total = model.output[len(units)]
+    for unit in range(len(units)):
+        total += max(units[unit], np.float32(0)) * model.output[unit]
+    return float(total)
+
+
+@inner
+def _vote(scratch: Scratch, count: int, latest: int, vote: float) -> int:
+    offers, places, place = scratch.offers, scratch.places, latest % _OFFER_PLACES
+    while places[place] and offers[places[place] - 1]["latest"] != latest:
+        place = (place + 1) % _OFFER_PLACES
+    if places[place]:
+        offers[places[place] - 1]["vote"] += vote
+    elif count < _MOST_OFFERS:
+        offer = offers[count]
+        offer["latest"], offer["vote"], offer["place"] = latest, vote, place
+        count += 1
+        places[place] = count
+    return count
+
+
+@inner
+def _gather_offers(threads: Threads, scratch: Scratch, own: int) -> int:
+    """Let the asker's words vote for the latest stories that have them."""
+    asker, floor, count = scratch.asker, threads.totals[0]["floor"], 0
+    for place in range(asker.sums[0]["words"]):
+        word = asker.words[place]
+        if word["share"] <= 0.2:
+            continue
+        vote = (word["share"] * word["weight"]) ** 2 / asker.sums[0]["mass"]
+        at = chain_head(threads, word["stem"])
+        for _ in range(_WALKED):
+            if at < 0 or threads.terms[at]["slot"] < floor:
+                break
+            if threads.terms[at]["stem"] == word["stem"]:
+                latest = latest_of(threads.rows, threads.terms[at]["slot"])
+                if latest != own:
+                    count = _vote(scratch, count, latest, vote)
+            at = chain_next(threads, at)
+    for at in range(count):
+        scratch.places[scratch.offers[at]["place"]] = 0
+    return count
+
+
+@inner
+def _take_best_offer(offers: Array, count: int, least: float) -> int:
+    best = NOBODY
+    for at in range(count):
+        if offers[at]["vote"] > least:
+            best, least = at, offers[at]["vote"]
+    if best == NOBODY:
+        return NOBODY
+    offers[best]["vote"] = 0
+    return int(offers[best]["latest"])
+
+
+@inner
+def _note_trial(scratch: Scratch, slot: int, own: int, latest: int) -> None:
+    at = scratch.trial_count[0]
+    if at < len(scratch.trials):
+        trial = scratch.trials[at]
+        trial["slot"], trial["asker"], trial["story"] = slot, own, latest
+        for feature in range(len(scratch.flat)):
+            scratch.trial_evidence[at, feature] = scratch.flat[feature]
+        scratch.trial_count[0] += 1
+
+
+@inner
+def _best_story(threads: Threads, model: Model, scratch: Scratch, slot: int, own: int) -> int:
+    """The latest record of the story that is one event with this record, or NOBODY.
+
+    Given the latest record of its `own` story, that whole story is the one that asks.
+    """
+    asker, story = scratch.asker, scratch.story
+    knobs = model.knobs
+    sampled = int(knobs[0] if own == NOBODY else knobs[1])
+    profiles.clear(asker)
+    profiles.add_record(asker, threads, slot)
+    profiles.add_story(asker, threads, own, slot, model.span, sampled)
+    profiles.weigh(asker, threads)
+    if own == NOBODY or threads.steps[own]["members"] < knobs[8]:
+        profiles.find_anchor(asker)
+    else:
+        profiles.copy_anchor(threads.steps[own]["anchor"], asker.anchor)
+    count = _gather_offers(threads, scratch, own)
+    best, best_score, embedded = NOBODY, knobs[2] if own == NOBODY else knobs[3], False
+    for _ in range(int(knobs[4])):
+        latest = _take_best_offer(scratch.offers, count, knobs[5])
+        if latest == NOBODY:
+            break
+        profiles.clear(story)
+        profiles.add_story(story, threads, latest, slot, model.span, sampled)
+        profiles.weigh(story, threads)
+        profiles.compare_words(asker, story, scratch.evidence)
+        if scratch.evidence[0]["cosine"] < knobs[6]:
+            continue
+        profiles.copy_anchor(threads.steps[latest]["anchor"], story.anchor)
+        if own != NOBODY:
+            if threads.steps[own]["members"] > threads.steps[latest]["members"]:
+                fidelity = profiles.has_anchor(story, asker.anchor)
+            else:
+                fidelity = profiles.has_anchor(asker, story.anchor)
+            if fidelity < knobs[11]:
+                continue
+        if not embedded:
+            profiles.embed(asker, model.vectors)
+            embedded = True
+        profiles.embed(story, model.vectors)
+        profiles.compare_rest(asker, story, scratch.evidence, scratch.flat)
+        scratch.evidence[0]["nearest"] = profiles.nearest_member(asker, story, threads)
+        _note_trial(scratch, slot, own, latest)
+        score = _score(model, scratch)
+        if score > best_score:
+            best, best_score = latest, score
+    return best
+
+
+@inner
+def _story_of_copy(threads: Threads, slot: int, span: float) -> int:
+    """The latest record of the story that has this very text already, or NOBODY."""
+    stem = threads.terms[first_term(threads, slot)]["stem"]
+    at = chain_head(threads, stem)
+    for _ in range(_WALKED):
+        if at < 0 or threads.terms[at]["slot"] < threads.totals[0]["floor"]:
+            break
+        earlier = threads.terms[at]["slot"]
+        if threads.terms[at]["stem"] == stem and in_time(threads.rows, slot, earlier, span):
+            return latest_of(threads.rows, earlier)
+        at = chain_next(threads, at)
+    return NOBODY
+
+
+@inner
+def decide_step(threads: Threads, model: Model, scratch: Scratch, slot: int, base: int) -> None:
+    """Fill in the slot's step, and change nothing else."""
+    rows, steps, step = threads.rows, threads.steps, threads.steps[slot]
+    is_record = rows[slot]["terms"] > 0
+    step["story"], step["merged"] = base + slot if is_record else NO_STORY, NO_STORY
+    step["members"] = step["member"] = is_record
+    step["joined"] = step["absorbed"] = 0
+    for rank in range(ANCHOR):
+        step["anchor"][rank] = 0
+    if not is_record:
+        return
+    own = _story_of_copy(threads, slot, model.span)
+    if own == NOBODY:
+        own = _best_story(threads, model, scratch, slot, own)
+        if own != NOBODY and steps[own]["members"] >= model.knobs[9]:
+            step["member"] = (
+                profiles.has_anchor(scratch.asker, steps[own]["anchor"]) >= model.knobs[10]
+            )
+    else:
+        # A story that lives on copies alone needs a fresh member now and then, to stay findable.
+        newest = newest_member(rows, own)
+        step["member"] = newest < 0 or 2 * (slot - newest) > rows[slot]["reach"]
+    if own == NOBODY:
+        profiles.copy_anchor(scratch.asker.anchor, step["anchor"])
+        return
+    profiles.copy_anchor(steps[own]["anchor"], step["anchor"])
+    story, members = steps[own]["story"], steps[own]["members"] + step["member"]
+    step["story"], step["members"], step["joined"] = story, members, slot - own
+    if step["member"] and (members <= model.knobs[7] or members % model.knobs[7] == 0):
+        other = _best_story(threads, model, scratch, slot, own)
+        profiles.copy_anchor(scratch.asker.anchor, step["anchor"])
+        if other != NOBODY:
+            if steps[other]["members"] > members:
+                profiles.copy_anchor(steps[other]["anchor"], step["anchor"])
+            step["story"] = min(story, steps[other]["story"])
+            step["merged"] = max(story, steps[other]["story"])
+            step["members"], step["absorbed"] = members + steps[other]["members"], slot - other
+
+
+@inner
+def advance(
+    threads: Threads,
+    model: Model,
+    scratch: Scratch,
+    slots: tuple[int, int],
+    base: int,
+    retirements: Array,
+    task: int,
+) -> None:
+    """Take the steps of a range of slots, as they are given or as they are decided here.
+
+    Each row of `retirements` is the slot of an edit or delete, and the slot that it retires.
+    """
+    done = 0
+    for slot in range(slots[0], slots[1]):
+        if task != ASK:
+            expire(threads, slot - threads.rows[slot]["reach"])
+        while done < len(retirements) and retirements[done, 0] <= slot:
+            retire(threads, retirements[done, 1])
+            done += 1
+        if task != FOLLOW:
+            decide_step(threads, model, scratch, slot, base)
+        if task != ASK:
+            take_step(threads, slot)
