@@ -6,6 +6,9 @@ from itertools import pairwise
 
 from stream_pefhc.records.times import looks_like_time
 
+ARTICLE_WORDS = 40
+"""Texts that usually have more words than this are articles, and not posts or headlines."""
+
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _NUMBER = re.compile(r"[+-]?\d[\d.,]*(?:[eE][+-]?\d+)?")
 _LINK = re.compile(r"(?:https?://|www\.|/)\S*")
@@ -30,7 +33,11 @@ def usual_words(column: Sequence[str]) -> int:
 
 def reads_as_headline(words: int, body_words: int) -> bool:
     """A `title` may also be "Dr" or "Opinion", which would make all its records one."""
-    return words >= _PROSE_WORDS or (words == 2 and body_words > 40)
+    return words >= _PROSE_WORDS or (words == 2 and body_words > ARTICLE_WORDS)
+
+
+def is_prose(text: str) -> bool:
+    return word_count(text) >= _PROSE_WORDS and not looks_like_time(text)
 
 
 def is_value(cell: str) -> bool:
@@ -60,12 +67,13 @@ def holds_values(column: Sequence[str]) -> bool:
 
 def holds_ids(column: Sequence[str]) -> bool:
     """Long numbers or UUIDs that all differ, or at least three numbers that rise."""
-    if not column or len(set(column)) < len(column):
+    filled = list(filter(None, column))
+    if len(filled) <= len(column) / 2 or len(set(filled)) < len(filled):
         return False
-    if all(map(_LONG_ID.fullmatch, column)):
+    if all(map(_LONG_ID.fullmatch, filled)):
         return True
-    numbers = [int(cell) for cell in column if cell.isdecimal() and len(cell) < 8]
-    return len(numbers) == len(column) > 2 and all(a < b for a, b in pairwise(numbers))
+    numbers = [int(cell) for cell in filled if cell.isdecimal() and len(cell) < 8]
+    return len(numbers) == len(filled) > 2 and all(a < b for a, b in pairwise(numbers))
 
 
 def _mostly(column: Sequence[str], test: Callable[[str], object]) -> bool:

@@ -56,9 +56,21 @@ def _with_text(choice: Choice, header: Sequence[str], sample: Columns, documents
         # A thread's title stands beside each of its posts.
         if any(bodies) and (not headlines or _repeats(titles, bodies, 5)):
             return choice._replace(text=choice.body, body=None)
-    if choice.text is not None and (choice.english or cells.holds_prose(sample[choice.text])):
-        return choice
     named = (choice.id, choice.time, choice.day, choice.source, choice.link)
+    if choice.text is not None and (choice.english or cells.holds_prose(sample[choice.text])):
+        if documents or cells.usual_words(articles := sample[choice.text]) <= cells.ARTICLE_WORDS:
+            return choice
+        # The articles' headlines may be under any name, such as `subject` or `name`.
+        beside = [
+            at
+            for at, held in enumerate(sample)
+            if at not in named
+            and 4 <= cells.usual_words(held) <= _LONGEST_HEADLINE
+            and not names.OTHER_THING.search(header[at])
+            and cells.holds_prose(held)
+            and not _repeats(held, articles, 2)
+        ]
+        return choice._replace(text=beside[0], body=choice.text) if len(beside) == 1 else choice
     prose = [at for at, held in enumerate(sample) if at not in named and cells.holds_prose(held)]
     if not prose and choice.text is not None:
         return choice

@@ -200,10 +200,7 @@ class Decoder:
             return [Notice(place)]
         if wanted := self._settings.text_field:
             raise shapes.missing("text", wanted, message)
-        raise InputError(
-            "it has no text; name the text's field with --text-field "
-            f"(it has: {names.listed(list(message))})"
-        )
+        raise shapes.no_text(message)
 
     def _mastodon_event(
         self, event: Any, payload: str, place: str, raw: bytes | None

@@ -1,15 +1,17 @@
 """Tells a service's error answer from a post. Its `title` or `message` is not a headline."""
 
+from http import HTTPStatus
 from typing import Any
 
 from stream_pefhc.records.sources import first, paths
 
 SIGNS = frozenset(
     {"error", "errors", "fault", "detail", "status", "code", "success", "ok", "type", "cod"}
-    | {"statusCode", "status_code", "errorCode", "error_code", "documentation_url"}
+    | {"statusCode", "status_code", "errorCode", "error_code", "documentation_url", "message"}
 )
 """An object that has none of these fields is not looked at."""
 
+_PHRASES = frozenset(status.phrase.lower() for status in HTTPStatus if status >= 400)
 _STATUS = ("status", "statusCode", "status_code", "code", "cod", "error_code", "errorCode")
 _SAID = paths(
     "detail error_description errors.0.message errors.0.detail error.message message description "
@@ -31,11 +33,12 @@ def complaint(answer: dict[str, Any], has_headline: bool, has_id: bool) -> Any:
         return first(answer, _SAID)
     if answer.keys() == {"title", "type", "detail"} and "/" in str(kind):
         return first(answer, _SAID)
-    if has_id or (has_headline and not answer.keys() <= SIGNS | {"title", "message"}):
+    if has_id or (has_headline and not answer.keys() <= SIGNS | {"title"}):
         return None
     if answer.get("data"):
         return None  # X lists the posts that it could not find beside those that it did
     refused = answer.get("success") is False or answer.get("ok") is False
+    refused |= str(answer.get("message")).lower().rstrip(".") in _PHRASES
     if failed or refused or any(answer.get(name) for name in ("error", "errors", "fault")):
         return first(answer, _SAID) or answer
     if answer.keys() in ({"code", "message"}, {"message", "documentation_url"}, {"detail"}):

@@ -92,7 +92,7 @@ def named_header(
 
 def inferred_header(lines: Sequence[str], delimiters: str = DELIMITERS) -> Header | None:
     """For a table with no header, or with names that are not known. None if it has one column."""
-    filled = [line for line in lines if line.strip() and not line.startswith("sep=")]
+    filled = [line for line in lines if line.strip() and not line.startswith(("sep=", "# "))]
     found = [header for d in delimiters if filled and (header := _layout(filled, d))]
     # Prose is full of commas, so another delimiter that divides every row is the likelier.
     return max(found, default=None, key=lambda h: (len(h.names), h.delimiter != ","))
@@ -112,7 +112,7 @@ def _layout(lines: Sequence[str], delimiter: str) -> Header | None:
     start = next((at for at, row in enumerate(rows[:10]) if sum(map(bool, row)) > 1), None)
     if start is None:
         return None
-    first, *below = whole = _without_continuations(lines[start:], rows[start:])
+    first, *below = whole = _whole_rows(lines[start:], delimiter)
     counts = Counter(map(len, whole))
     width = min(
         n for n, count in counts.items() if count >= min(len(whole) / 4, max(counts.values()))
@@ -127,14 +127,19 @@ def _layout(lines: Sequence[str], delimiter: str) -> Header | None:
     return Header(unnamed(width), delimiter, lines[0], given=False, open_ended=open_ended)
 
 
-def _without_continuations(lines: Sequence[str], rows: list[list[str]]) -> list[list[str]]:
-    """Leave out empty rows, and the further lines of a quoted cell that spans several."""
-    kept, quoted = [], False
-    for line, row in zip(lines, rows, strict=True):
-        if not quoted and any(row):
-            kept.append(row)
-        quoted ^= line.count('"') % 2 == 1
-    return [row for row in rows if any(row)] if quoted and len(kept) < len(rows) / 2 else kept
+def _whole_rows(lines: Sequence[str], delimiter: str) -> list[list[str]]:
+    """The rows that are not empty. One with a quoted cell may span several lines."""
+    ended = (line[:_LONGEST_LINE] + "\n" for line in lines)
+    read = csv.reader(ended, delimiter=delimiter, skipinitialspace=True)
+    spanning = [row for raw in read if any(row := [cell.strip() for cell in raw])]
+    alone = [row for line in lines if any(row := split_line(line, delimiter))]
+
+    def regularity(rows: list[list[str]]) -> int:
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    # In a table that nobody has quoted, an author's own quote swallows the rows below it.
+    return max(spanning, alone, key=regularity)
 
 
 def _is_header(row: list[str], columns: list[list[str]]) -> bool:

@@ -49,7 +49,7 @@ USUAL = {
 _DRESSING = re.compile(r"\(.{0,20}\)|[\s_#@*:/\"'\ufeff\u0300-\u036f-]")
 _END_OF_PREFIX = re.compile(r"(?<=[._:/ -])(?=\w)|(?<=[a-z])(?=[A-Z])")
 # With these prefixes, a title or a text belongs to something other than the record.
-_OTHER_THING = re.compile(
+OTHER_THING = re.compile(
     r"user|author|account|job|error|status(?![./])|quote|retweet|reply|parent|image|alt\b|alt_|"
     r"source|feed|site|category|section",
     re.IGNORECASE,
@@ -130,7 +130,7 @@ def _prefix(names: Sequence[str]) -> str:
         (name[: cut.start()], name[cut.start() :])
         for name in candidates
         for cut in _END_OF_PREFIX.finditer(name[:100])
-        if not _OTHER_THING.search(name[: cut.start()])
+        if not OTHER_THING.search(name[: cut.start()])
     ]
     best = find([rest for _, rest in cuts], USUAL["text"])[:2]
     if len(best) == 2 and _plain(cuts[best[0]][1]) == _plain(cuts[best[1]][1]):

@@ -53,6 +53,8 @@ class PostReader:
         text = first(worded, layout.text)
         if layout.headline and _is_headline(headline := first(post, layout.headline), text):
             text = headline
+        if type(text) is dict:
+            raise shapes.no_text(post)
         if not shape.noted:
             self._note(shape, post, worded, text)
         if layout.unescape and type(text) is str:

@@ -34,7 +34,7 @@ class RowReader:
 
     def __iter__(self) -> Iterator[Rows]:
         given = self._header.given
-        below_header = not given
+        below_header = not given and self._width == 1
         header, delimiter, width = self._header.line, self._delimiter, self._width
         for start, arrived in self._stream.lines():
             self._start = start - len(self._lines)
@@ -43,6 +43,8 @@ class RowReader:
             index = 0
             while index < len(lines):
                 line, used = lines[index], 1
+                if not (given or below_header):
+                    below_header = delimiter in line or not line.startswith("# ")
                 if given and line.lstrip("\ufeff \t") == header.lstrip("\ufeff \t"):
                     below_header = True  # and again where files were joined
                 elif below_header:

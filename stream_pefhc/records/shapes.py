@@ -2,16 +2,20 @@
 
 import dataclasses
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from stream_pefhc.errors import InputError
-from stream_pefhc.records import failures, names, sources
+from stream_pefhc.records import cells, failures, names, sources
+from stream_pefhc.records.limits import shown
 from stream_pefhc.records.sources import Layout, Path
 from stream_pefhc.settings.inputs import InputSettings
 
 _MOST_SHAPES = 256
 _LONGEST_SHAPE = 10_000
+_MOST_STRINGS = 100
 
 
 @dataclass(slots=True)
@@ -96,6 +100,32 @@ def missing(role: str, wanted: str, fields: dict[str, Any]) -> InputError:
     )
 
 
+def no_text(value: dict[str, Any]) -> InputError:
+    """Names the fields, however deep, that hold sentences."""
+    if all(type(column) is dict and "0" in column for column in value.values()) and value:
+        return InputError('it is a data frame, column by column; write it with orient="records"')
+    flags = [
+        f"--text-field {shown('.'.join(path))} for {shown(text)}"
+        for path, text in islice(_strings(value, ()), _MOST_STRINGS)
+        if cells.is_prose(text)
+    ]
+    if flags:
+        return InputError(
+            f"no field with a text's usual name holds one; pass {', or '.join(flags[:3])}"
+        )
+    return InputError(
+        f"it has no text; name the text's field with --text-field (it has: {names.listed(list(value))})"
+    )
+
+
+def _strings(value: dict[str, Any], path: Path) -> Iterator[tuple[Path, str]]:
+    for name, inner in value.items():
+        if type(inner) is str:
+            yield (*path, name), inner
+        elif type(inner) is dict:
+            yield from _strings(inner, (*path, name))
+
+
 def _layout(fields: tuple[str, ...], choice: names.Choice, in_data: bool) -> Layout:
     if len(fields) == 1 and fields[0] in sources.ALONE:
         return sources.ALONE[fields[0]]
@@ -111,13 +141,19 @@ def _layout(fields: tuple[str, ...], choice: names.Choice, in_data: bool) -> Lay
     if known is not None:
         source = known.source + (paths(choice.source) if "id_str" not in present else ())
         return dataclasses.replace(known, time=known.time + paths(choice.time), source=source)
+
+    def exported(position: int | None, mark: str) -> tuple[Path, ...]:
+        """MongoDB's exports wrap an id in `$oid`, and a time in `$date`."""
+        plain = paths(position)
+        return (*((*path, mark) for path in plain), *plain) if "_id" in present else plain
+
     return Layout(
-        id=paths(choice.id),
+        id=exported(choice.id, "$oid"),
         text=paths(choice.body, choice.text)
         if choice.doubtful
         else paths(choice.text, choice.body),
         headline=paths(choice.text) if choice.doubtful else (),
-        time=paths(choice.time),
+        time=exported(choice.time, "$date"),
         source=paths(choice.source),
         link=paths(choice.link),
     )

@@ -216,17 +216,8 @@ ALONE: dict[str, Layout] = {
 
 WRAPPERS = (
     *("data", "articles", "statuses", "payload", "tweet", "post", "posts", "tweets", "feed"),
-    *(
-        "items",
-        "results",
-        "records",
-        "entries",
-        "headlines",
-        "sentences",
-        "texts",
-        "response",
-        "like",
-    ),
+    *("items", "results", "records", "entries", "headlines", "sentences", "texts", "response"),
+    *("like", "_source"),
 )
 """Fields that hold a post, or a list of posts."""
 

@@ -134,3 +134,38 @@ def test_the_order_of_day_and_month_is_learnt_from_far_down_the_file(read):
 def test_date_and_clock_in_two_columns_of_another_language(read):
     (record,) = read(f"Fecha;Hora;Titular\n1 de febrero de 2024;01:30;{A}\n", "a.csv")
     assert record.time == DAY + 5_400
+
+
+@pytest.mark.parametrize(
+    ("name", "judged"), [("subject", True), ("name", True), ("author_bio", False)]
+)
+def test_a_headline_under_any_name_is_judged_beside_an_article(read, name, judged):
+    articles = [f"{BODY} {BODY} {BODY} {n}" for n in "123"]
+    found = read(table(("body", name), *zip(articles, (A, B, C), strict=True)), "a.csv")
+    assert found.each("text") == ([A, B, C] if judged else articles)
+
+
+def test_a_table_without_a_header_may_begin_with_comments_or_a_cell_of_two_lines(read):
+    rows = [(1, f'"{A}\nand June"'), (2, B), (3, C)]
+    found = read("# Exported today\n# By us\n" + table((), *rows, delimiter="\t"), "a.tsv")
+    assert [(r.id, r.text) for r in found] == [("1", f"{A}\nand June"), ("2", B), ("3", C)]
+
+
+def test_a_databases_export(read):
+    mongo = {"_id": {"$oid": "65e2"}, "title": A, "date": {"$date": "2024-02-01T00:00:00Z"}}
+    elastic = {"_index": "news", "_source": {"id": 7, "title": B}}
+    found = read(f"{json.dumps(mongo)}\n{json.dumps(elastic)}\n", "a.jsonl")
+    assert [(r.id, r.text, r.time) for r in found] == [("65e2", A, DAY), ("7", B, None)]
+
+
+@pytest.mark.parametrize(
+    ("value", "remedy"),
+    [
+        ({"id": 1, "headline": {"main": A, "kicker": "Ports"}}, "--text-field 'headline.main' for"),
+        ({"id": 1, "core": {"words": A}}, "--text-field 'core.words' for"),
+        ({"id": {"0": 1, "1": 2}, "text": {"0": A, "1": B}}, 'orient="records"'),
+    ],
+)
+def test_a_text_that_lies_deeper_is_pointed_out(read, value, remedy):
+    (refused,) = read(json.dumps(value), "a.json")
+    assert remedy in refused.cause

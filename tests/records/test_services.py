@@ -91,6 +91,8 @@ def test_mastodon_deletes_a_status_by_its_number(read):
         {"status": "error", "results": {"message": "Bad key", "code": "Unauthorized"}},
         {"response": {"status": "error", "message": "Page is beyond the last"}},
         {"statusCode": 429, "message": "Too many"},
+        {"message": "Internal server error"},
+        {"message": "Forbidden", "requestId": "7"},
     ],
 )
 def test_an_error_answer_is_not_a_headline(read, answer):
@@ -106,6 +108,7 @@ def test_an_error_answer_is_not_a_headline(read, answer):
         {"title": A, "type": "article", "detail": B},
         {"id": 4, "message": A, "status": "failed"},
         {"text": A, "error": "none"},
+        {"message": A},
         {"message": A, "code": "FR", "error": None},
         {"data": [{"id": "1", "text": A}], "errors": [{"title": "Not Found"}]},
     ],
