@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from stream_pefhc.errors import PefhcError
 
 if TYPE_CHECKING:
-    from stream_pefhc.api import Comparison, Deduplicator, Result, compare
+    from stream_pefhc.api import Comparison, Deduplicator, Result, Results, compare
 
-__all__ = ["Comparison", "Deduplicator", "PefhcError", "Result", "compare"]
+__all__ = ["Comparison", "Deduplicator", "PefhcError", "Result", "Results", "compare"]
 
 
 def __getattr__(name: str) -> Any:

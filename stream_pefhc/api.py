@@ -1,13 +1,10 @@
 """The Python interface."""
 
 import functools
-import uuid
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
-from numbers import Integral
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.events import Events, Group, Pair
@@ -15,41 +12,19 @@ from stream_pefhc.engine.opening import open_engine as open_engine
 from stream_pefhc.errors import InputError
 from stream_pefhc.recognition.comparison import Comparison as Comparison
 from stream_pefhc.recognition.recogniser import Recogniser
-from stream_pefhc.records import limits
+from stream_pefhc.records.frames import as_frame
 from stream_pefhc.records.items import Deletion, Item, Record
-from stream_pefhc.records.sources import publisher
-from stream_pefhc.records.times import parse_time
+from stream_pefhc.records.objects import ObjectReader, checked_id, checked_text
+from stream_pefhc.records.ordering import BATCH
+from stream_pefhc.results import Result as Result
+from stream_pefhc.results import Results as Results
 from stream_pefhc.settings import settings_from
 from stream_pefhc.stories.events import Story
 from stream_pefhc.text.analysis import Analyser
 
 Time = datetime | float | str | None
 
-_BATCH = 2_000
 _LATE_PAIRS = 10_000
-
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    """A record's verdict, and its pairs with earlier records, the best first."""
-
-    id: str
-    text: str
-    status: Literal["new", "duplicate", "deleted"]
-    """`deleted` where the id has been forgotten: the text was neither judged nor kept."""
-    group: str
-    duplicate_of: str | None = None
-    score: float | None = None
-    pairs: tuple[Pair, ...] = ()
-    story: str | None = None
-    """The id of the record that began its story, as known on arrival. None if it was deleted."""
-    updates: str | None = None
-    """The earlier record whose fact it changes or sharpens."""
-    relation: Literal["same", "covered"] | None = None
-
-    @property
-    def is_duplicate(self) -> bool:
-        return self.status == "duplicate"
 
 
 class Deduplicator:
@@ -62,9 +37,9 @@ class Deduplicator:
 
     def __init__(self, **settings: Any) -> None:
         shared = settings.get("redis_url") is not None
-        self._engine = open_engine(
-            settings_from(settings), shared, groups=False, stories="kept", guest=True
-        )
+        chosen = settings_from(settings)
+        self._reader = ObjectReader(chosen)
+        self._engine = open_engine(chosen, shared, groups=False, stories="kept", guest=True)
         self._late: deque[Pair] = deque(maxlen=_LATE_PAIRS)
         self._delivery = Delivery(self._engine, self._collect)
 
@@ -75,35 +50,45 @@ class Deduplicator:
         id: str | int | None = None,
         time: Time = None,
         source: str | None = None,
+        scope: str | int | None = None,
+        fields: Mapping[str, Any] | None = None,
     ) -> Result:
-        """Judge a text and remember it. The same id with another text is an edit."""
-        return self._add([_record(text, id, time, source)])[0]
+        """Judge a text and remember it. The same id with another text is an edit.
 
-    def add_many(self, records: Iterable[str | Mapping[str, Any]]) -> list[Result]:
-        """Add texts, or mappings with `text` and perhaps `id`, `time` and `source`.
-
-        If any is unusable, none is added.
+        It matches only records with the same `scope`. `fields` come back in every event about it.
         """
-        if isinstance(records, str | Mapping):
-            raise InputError("add_many takes a list of records; use add for one")
-        checked = []
-        for position, record in enumerate(records):
-            fields = record if isinstance(record, Mapping) else {"text": record}
-            try:
-                checked.append(_record(*map(fields.get, ("text", "id", "time", "source"))))
-            except InputError as error:
-                raise InputError(f"record {position}: {error}; nothing was added") from None
-        batches = (checked[at : at + _BATCH] for at in range(0, len(checked), _BATCH))
-        return [result for batch in batches for result in self._add(batch)]
+        return self._add([self._reader.record(text, id, time, source, scope, fields)])[0]
 
-    def ask(self, text: str, *, time: Time = None) -> Result:
+    def add_many(self, records: Iterable[Any] | Any) -> Results:
+        """Add texts, mappings with `text` and perhaps `id`, `time` and `source`, or the rows of a
+        frame, series or array. If any is unusable, none is added. A missing text is skipped.
+        """
+        if isinstance(records, str | bytes | Mapping):
+            raise InputError("add_many takes a list of records; use add for one")
+        frame = as_frame(records)
+        rows = self._reader.rows(records if frame is None else frame)
+        results = {at: Result(r.id, "", "skipped", r.id) for at, r in rows.items() if not r.text}
+        waiting = [at for at in rows if at not in results]
+        for start in range(0, len(waiting), BATCH):
+            batch = waiting[start : start + BATCH]
+            results.update(zip(batch, self._add([rows[at] for at in batch]), strict=True))
+        return Results((results[at] for at in range(len(rows))), frame)
+
+    def ask(
+        self,
+        text: str,
+        *,
+        time: Time = None,
+        source: str | None = None,
+        scope: str | int | None = None,
+    ) -> Result:
         """What `add` would say, without remembering the text."""
-        record = _record(text, None, time)
+        record = self._reader.record(text, None, time, source, scope)
         return _results([record], self._engine.ask([record]))[0]
 
     def forget(self, id: str | int) -> None:
         """Remove a record's text. The id is refused until the delete itself leaves the window."""
-        self._send([Deletion(_id(id))])
+        self._send([Deletion(checked_id(id))])
 
     def groups(self) -> list[Group]:
         """The open groups, the oldest first."""
@@ -154,7 +139,7 @@ def compare(
 ) -> Comparison:
     """Whether two texts say the same thing, whether `b` tells a reader of `a` anything, and why."""
     analyser, recogniser = _comparer(model, threshold, fast)
-    texts = [_text(a)], [_text(b)]
+    texts = [checked_text(a)], [checked_text(b)]
     scores, (why,) = recogniser.judge(analyser, *texts), recogniser.explain(analyser, *texts)
     return Comparison.of(scores.paraphrase.item(), scores.covered.item(), recogniser.threshold, why)
 
@@ -166,25 +151,6 @@ def _comparer(
     settings = settings_from({"model": model, "threshold": threshold, "fast": fast})
     recogniser = Recogniser.load(settings.model, settings.threshold, settings.fast)
     return Analyser(senses=settings.senses), recogniser
-
-
-def _text(text: Any) -> str:
-    if cause := limits.check("text", text):
-        raise InputError(cause)
-    return str(text)
-
-
-def _id(id: Any) -> str:
-    name = str(id) if isinstance(id, Integral | uuid.UUID) and not isinstance(id, bool) else id
-    if cause := limits.check_id(name):
-        raise InputError(cause)
-    return str(name)
-
-
-def _record(text: Any, id: Any, time: Any, source: Any = None) -> Record:
-    name = uuid.uuid4().hex if id is None else _id(id)
-    seconds = None if time is None else parse_time(time)
-    return Record(name, _text(text), seconds, source=publisher(source))
 
 
 def _results(records: list[Record], events: Events) -> list[Result]:

@@ -64,7 +64,8 @@ def test_compare_gives_its_reasons():
 def test_using_it_in_memory_loads_no_server_or_training_library():
     code = (
         "import sys, stream_pefhc; stream_pefhc.Deduplicator().add('Ferry service resumes');"
-        "print({'faust', 'aiokafka', 'redis', 'sklearn', 'nltk'} & set(sys.modules))"
+        "print({'faust', 'aiokafka', 'redis', 'sklearn', 'nltk', 'pyarrow', 'narwhals',"
+        "'dateparser'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 

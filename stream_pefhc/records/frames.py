@@ -3,6 +3,8 @@
 import sys
 from typing import Any
 
+import numpy as np
+
 from stream_pefhc.errors import InputError
 from stream_pefhc.records.columns import unnamed
 from stream_pefhc.records.grids import Grid
@@ -31,16 +33,14 @@ def as_frame(data: Any) -> Any:
 
 def contents(data: Any) -> Grid | list[Any] | None:
     """A table's rows, or a series' values with None for those missing. None for anything else."""
-    import numpy as np
-
     if isinstance(data, np.ndarray):
         rows = data.tolist()
         if data.ndim == 1 and not data.dtype.names:
-            return [_present(value) for value in rows]
+            return [present(value) for value in rows]
         if data.ndim != (1 if data.dtype.names else 2):
             raise InputError(f"an array of records has one or two dimensions, not {data.ndim}")
         header = list(data.dtype.names or unnamed(data.shape[1]))
-        return _grid(header, [[*map(_present, row)] for row in rows])
+        return _grid(header, [[*map(present, row)] for row in rows])
     if (frame := as_frame(data)) is None:
         return None
     if not hasattr(frame, "columns"):
@@ -48,7 +48,13 @@ def contents(data: Any) -> Grid | list[Any] | None:
     header = [str(name) for name in frame.columns]
     if list(frame.columns) == list(range(len(header))):
         header = unnamed(len(header))  # as pandas reads a file that has no header
-    return _grid(header, list(zip(*map(_values, frame.iter_columns()), strict=True)))
+    columns = list(map(_values, frame.iter_columns()))
+    if frame.implementation.is_pandas_like():
+        index = frame.to_native().index  # which may hold the ids or the times
+        for name in (each for each in index.names if type(each) is str and each not in header):
+            header.append(name)
+            columns.append([*map(present, index.get_level_values(name))])
+    return _grid(header, list(zip(*columns, strict=True)))
 
 
 def _grid(header: list[str], rows: list[Any]) -> Grid:
@@ -58,15 +64,17 @@ def _grid(header: list[str], rows: list[Any]) -> Grid:
 
 
 def _values(series: Any) -> list[Any]:
-    missing = series.is_null()
-    values: list[Any] = series.to_list()
-    if missing.any():
-        return [None if gone else v for v, gone in zip(values, missing.to_list(), strict=True)]
-    return values
+    return [*map(present, series.to_list())]
 
 
-def _present(value: Any) -> Any:
-    """An array of objects may hold NaN, or pandas's NA and NaT, where a value is missing."""
+def present(value: Any) -> Any:
+    """None for NaN and for pandas's NA and NaT, and Python's own value for one of numpy's."""
+    if value is None or type(value) is str:
+        return value
+    if isinstance(value, np.datetime64):
+        value = value.astype("datetime64[us]")
+    if isinstance(value, np.generic):
+        value = value.item()
     if isinstance(value, bytes):
         return value.decode(errors="surrogateescape")
     if type(value).__name__ in ("NAType", "NaTType") or (type(value) is float and value != value):

@@ -21,6 +21,7 @@ MAX_RECORDS = 50_000
 ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 """What a spreadsheet leaves of a long id or time."""
 
+EMPTY = "the text is empty"
 TOO_LARGE = f"it is larger than the limit of {MAX_MESSAGE // 2**20} MiB"
 TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 TOO_MANY = f"it holds more than the limit of {MAX_RECORDS:,} records; send them in smaller parts"
@@ -37,7 +38,7 @@ def check(id: str, text: str, longest: int = MAX_TEXT) -> str | None:
             "--split-sentences reads whole documents"
         )
     if not text or text.isspace():
-        return "the text is empty"
+        return EMPTY
     if "\0" in text:
         return "the text holds a NUL character, as binary data and UTF-16 do"
     if not text.isascii() and not is_unicode(text):

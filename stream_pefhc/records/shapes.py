@@ -114,7 +114,8 @@ def no_text(value: dict[str, Any]) -> InputError:
             f"no field with a text's usual name holds one; pass {', or '.join(flags[:3])}"
         )
     return InputError(
-        f"it has no text; name the text's field with --text-field (it has: {names.listed(list(value))})"
+        "it has no text; name the text's field with --text-field "
+        f"(it has: {names.listed(list(value))})"
     )
 
 
