@@ -129,13 +129,13 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         from stream_pefhc.dashboard.report import Report
 
         page = OutputFile(arguments.report, "--report", "report", arguments.files)
-        report = Report()
+        report = Report([name_of(name) for name in arguments.files], shared)
     output = _Output(arguments, settings)
     engine = open_engine(
         settings,
         shared,
         pairs=arguments.emit == "pairs" or report is not None,
-        groups=arguments.emit == "groups" or report is not None,
+        groups=arguments.emit == "groups",
         reasons=arguments.emit == "pairs",
         stories="reported" if arguments.emit == "stories" or report else "unused",
         guest=True,
@@ -177,7 +177,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         print(f"pefhc: {page.path} is left as it was, since the run failed", file=sys.stderr)
     elif report:
         with page.replacing() as draft:
-            report.write(draft, engine)
+            report.write(draft, engine, output.notes.unread)
     if not arguments.quiet and (output.counts.total() or not unreadable):
         print(output.summary(time.monotonic() - began, engine.late), file=sys.stderr)
     if unreadable:

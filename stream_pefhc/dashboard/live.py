@@ -1,188 +1,149 @@
-"""The stream's last minutes, put together from what every worker reports."""
+"""A live stream as the page sees it: the topics' messages go in, and the overview comes out."""
 
-import math
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable
-from datetime import datetime
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import orjson
+from aiokafka import ConsumerRecord
 
-from stream_pefhc.dashboard.view import (
-    SHOWN_GROUPS,
-    Bar,
-    Chart,
-    GroupRow,
-    Latest,
+from stream_pefhc.dashboard import rows
+from stream_pefhc.dashboard.alerts import is_behind, lag_of, troubles
+from stream_pefhc.dashboard.archive import Archive
+from stream_pefhc.dashboard.following import Follower
+from stream_pefhc.dashboard.lists import Lists
+from stream_pefhc.dashboard.overview import (
+    Alert,
+    Overview,
     Tile,
-    View,
+    correct_options,
     counted,
     percentage,
-    window_tiles,
 )
-from stream_pefhc.streaming.stats import Stats
+from stream_pefhc.dashboard.services import Services
+from stream_pefhc.dashboard.workers import HISTORY_SECONDS, Sample, Workers
+from stream_pefhc.engine.events import Verdict
+from stream_pefhc.settings import Settings
+from stream_pefhc.streaming.outputs import OUTPUTS
+from stream_pefhc.streaming.topics import output_topics
 
-HISTORY_SECONDS = 600
-_STEP = 5
-_MISSED_REPORTS = 3
-_GRACE_SECONDS = 5
-_MOST_SAMPLES = 50_000
-_MISSHAPEN = (AttributeError, KeyError, TypeError, ValueError)
+T = TypeVar("T")
 
-
-class _Sample(NamedTuple):
-    """A stats event, read once on arrival so that a misshapen one cannot spoil the page."""
-
-    worker: str
-    end: float
-    seconds: float
-    status: str
-    partitions: str
-    lag: int
-    latency: tuple[float, float] | None
-    counts: Counter[str]
-    growing: list[tuple[str, str, int]]
-    tiles: list[Tile]
-
-    @classmethod
-    def of(cls, stats: Stats) -> "_Sample":
-        latency = stats["latency_ms"]
-        recent: dict[str, Any] = dict(stats["recent"])
-        return cls(
-            worker=str(stats["worker"]),
-            end=datetime.fromisoformat(stats["time"]).timestamp(),
-            seconds=max(float(stats["seconds"]), 0.001),
-            status=str(stats["status"]),
-            partitions=", ".join(map(str, stats["partitions"])) or "none",
-            lag=int(stats["lag"]),
-            latency=(float(latency["p50"]), float(latency["p99"])) if latency else None,
-            counts=Counter({name: int(count) for name, count in recent.items()}),
-            growing=[(str(g["group"]), str(g["text"]), int(g["added"])) for g in stats["growing"]],
-            tiles=window_tiles(stats),
-        )
-
-    def rate(self, name: str) -> float:
-        return self.counts[name] / self.seconds
-
-    def is_current(self, now: float) -> bool:
-        return now - self.end < _MISSED_REPORTS * self.seconds + _GRACE_SECONDS
+_KINDS = ("stats", "deleted", "verdicts", "stories", "pairs", "rejected")
+_BACKLOGS = {"stats": 4000, "rejected": 10_000}
+"""How many earlier messages are read at the start, where that is not the archive's capacity."""
+_RECENT_REPORTS = 20
+"""With this many reports unread, the workers' state is not known yet."""
+_BEHIND = 5000
+"""With this many events unread, the page says that its lists are not complete."""
 
 
-def _rate(number: float) -> str:
-    return f"{number:,.1f}" if 0 < number < 100 else f"{number:,.0f}"
-
-
-def _duration(milliseconds: float) -> str:
-    return f"{milliseconds:,.0f} ms" if milliseconds < 1000 else f"{milliseconds / 1000:,.1f} s"
+def _record_row(verdict: Verdict, message: ConsumerRecord) -> rows.RecordRow:
+    headers = {name: value.decode() for name, value in message.headers if value}
+    judged = rows.seconds(headers.get("judged")) or message.timestamp / 1000
+    return rows.record_row(
+        verdict, rows.seconds(headers.get("time")), headers.get("source"), judged
+    )
 
 
 class Live:
-    def __init__(self, namespace: str) -> None:
-        self._namespace = namespace
-        self._samples = deque[_Sample](maxlen=_MOST_SAMPLES)
-        self._latest = Latest()
+    """Use it from one thread at a time."""
+
+    def __init__(self, settings: Settings, capacity: int) -> None:
+        self._settings, self._archive = settings, Archive(capacity)
+        self.lists, self.services = Lists(self._archive), Services()
+        self._topics = output_topics(settings)
+        self._kinds = {self._topics[kind]: kind for kind in _KINDS if kind in self._topics}
+        backlogs = {topic: _BACKLOGS.get(kind, capacity) for topic, kind in self._kinds.items()}
+        self.follower = Follower(settings, backlogs)
+        self._samples: dict[tuple[str, float], Sample] = {}
         self._unreadable = 0
 
-    def add(self, kind: str, value: bytes | None) -> None:
-        """One message of the stats, pairs or rejected topic."""
-        readers: dict[str, Callable[[Any], None]] = {
-            "stats": lambda stats: self._samples.append(_Sample.of(stats)),
-            "pairs": self._add_pair,
-            "rejected": lambda rejected: self._latest.add_rejected([rejected]),
-        }
-        try:
-            if value is not None:
-                readers[kind](orjson.loads(value))
-        except _MISSHAPEN:
-            self._unreadable += 1
+    def add(self, topic: str, messages: Sequence[ConsumerRecord]) -> None:
+        def read(convert: Callable[[Any, ConsumerRecord], T]) -> list[T]:
+            found = []
+            for message in messages:
+                try:
+                    if message.value is not None:
+                        found.append(convert(orjson.loads(message.value), message))
+                except rows.MISSHAPEN:
+                    self._unreadable += 1
+            return found
 
-    def _add_pair(self, pair: Any) -> None:
-        texts = [pair["id"], pair["text"], pair["match_id"], pair["match_text"], *pair["reasons"]]
-        if not all(isinstance(text, str) for text in texts):
-            raise TypeError
-        self._latest.add_pairs([pair | {"score": float(pair["score"]), "reasons": texts[4:]}])
+        archive = self._archive
+        match self._kinds[topic]:
+            case "stats":
+                self._samples |= {s[:2]: s for s in read(lambda stats, _: Sample.of(stats))}
+                self._forget_samples(messages[-1].timestamp / 1000)
+            case "verdicts":
+                archive.add_records(sorted(read(_record_row), key=lambda row: row.judged or 0))
+            case "stories":
+                archive.add_stories(read(lambda story, _: rows.story_row(story)))
+            case "pairs":
+                archive.add_pairs(read(lambda pair, _: rows.pair_row(pair)))
+            case "rejected":
+                archive.add_rejected(read(lambda e, m: rows.rejection_row(e, m.timestamp / 1000)))
+            case "deleted":
+                # Kafka rounds its time down, which could put it before a verdict of the same batch.
+                archive.delete(read(lambda e, m: rows.deletion_row(e, (m.timestamp + 1) / 1000)))
 
-    def view(self, now: float) -> View:
-        samples = [s for s in self._samples if s.is_current(now - HISTORY_SECONDS)]
-        self._samples = deque(samples, _MOST_SAMPLES)
-        last = {sample.worker: sample for sample in sorted(samples, key=lambda s: s.end)}
-        current = [sample for sample in last.values() if sample.is_current(now)]
-        troubled = Counter(sample.status for sample in current if sample.status != "ok")
-        status = [counted(len(current), "worker") if current else "no worker is reporting"]
-        status += [f"{count} {state}" for state, count in troubled.items()]
-        status += [counted(self._unreadable, "unreadable event")] * bool(self._unreadable)
-        return View(
-            source=f"Namespace {self._namespace}",
-            status=", ".join(status),
-            healthy=bool(current) and not troubled,
-            tiles=_tiles(samples, current, now),
-            chart=_chart(samples, min((sample.end for sample in current), default=now)),
-            workers=[_worker_row(last[name], now) for name in sorted(last)],
-            groups=_growing(current),
-            pairs=self._latest.pairs(),
-            rejected=self._latest.rejected(),
+    def overview(self, now: float) -> Overview:
+        self._forget_samples(now)
+        workers, namespace = Workers(list(self._samples.values()), now), self._settings.namespace
+        records, hidden, stories = self.lists.totals()
+        unread, stats = self.follower.unread, self._topics.get("stats")
+        heard = unread is not None and stats is not None and unread[stats] < _RECENT_REPORTS
+        found = troubles(self.services, workers if heard else None, now)
+        names = [trouble.name for trouble in found if trouble.alert.level == "warning"]
+        running = counted(len(workers.current), "worker") if workers.current else None
+        lag = lag_of(self.services, workers)
+        lag_tile = Tile(
+            "Lag",
+            "unknown" if lag is None else f"{lag:,}",
+            "messages waiting in Kafka",
+            is_behind(lag, workers),
+        )
+        return Overview(
+            name=f"Namespace {namespace}",
+            identity=namespace,
+            status=names[0] if names else running or "waiting for a worker",
+            tone="bad" if names else "good" if running else "",
+            alerts=[*(trouble.alert for trouble in found), *self._notices(records)],
+            summary=[
+                Tile("Records", f"{records:,}", "the latest, held by this page"),
+                Tile(
+                    "Shown",
+                    f"{records - hidden:,}",
+                    f"of those; {counted(stories, 'story', 'stories')}",
+                ),
+                Tile("Hidden", f"{hidden:,}", f"{percentage(hidden, records)} of those"),
+                lag_tile,
+            ],
+            tiles=[lag_tile, *workers.tiles()],
+            chart=workers.chart(),
+            tables=[workers.table()],
+            extent=f"It holds the latest {counted(records, 'record')} that workers have judged.",
+            correct=correct_options(self._settings),
         )
 
+    def _forget_samples(self, now: float) -> None:
+        since = now - HISTORY_SECONDS
+        self._samples = {key: s for key, s in self._samples.items() if s.end > since}
 
-def _tiles(samples: list[_Sample], current: list[_Sample], now: float) -> list[Tile]:
-    def total(name: str, seconds: float) -> int:
-        return sum(sample.counts[name] for sample in samples if sample.end > now - seconds)
-
-    def rate(name: str) -> str:
-        return _rate(sum(sample.rate(name) for sample in current)) if current else "–"
-
-    latencies = [sample.latency for sample in current if sample.latency]
-    p50, p99 = max(latencies, key=lambda latency: latency[1], default=(0, 0))
-    rejected = total("rejected", HISTORY_SECONDS)
-    share = percentage(total("duplicates", 60), total("records", 60))
-    return [
-        Tile("Records a second", rate("records"), f"{rate('pairs')} pairs a second"),
-        Tile("Duplicates", share, "in the last minute"),
-        Tile("Lag", f"{sum(s.lag for s in current):,}" if current else "–", "messages waiting"),
-        Tile("Latency, p99", _duration(p99), f"median {_duration(p50)}")
-        if latencies
-        else Tile("Latency, p99", "–", "nothing arrived just now"),
-        Tile("Rejected", f"{rejected:,}", "in the last 10 minutes", rejected > 0),
-        *(max(samples, key=lambda sample: sample.end).tiles if samples else []),
-    ]
-
-
-def _chart(samples: list[_Sample], until: float) -> Chart:
-    """Workers report out of step, so each report is spread over the bars that it covers.
-
-    The chart ends at `until`, before which every live worker has reported.
-    """
-    end = math.floor(until / _STEP)
-    first = end - HISTORY_SECONDS // _STEP
-    records, duplicates = defaultdict[int, float](float), defaultdict[int, float](float)
-    for sample in samples:
-        begins, ends = (sample.end - sample.seconds) / _STEP, sample.end / _STEP
-        for bar in range(max(first, math.floor(begins)), min(end, math.ceil(ends))):
-            overlap = min(ends, bar + 1) - max(begins, bar)
-            records[bar] += overlap * sample.rate("records")
-            duplicates[bar] += overlap * sample.rate("duplicates")
-    bars = [
-        Bar(bar * _STEP, round(records[bar] - duplicates[bar], 2), round(duplicates[bar], 2))
-        for bar in range(first, end)
-    ]
-    return Chart(axis="time", step=_STEP, bars=bars)
-
-
-def _worker_row(sample: _Sample, now: float) -> list[str]:
-    if not sample.is_current(now):
-        return [sample.worker, f"silent for {now - sample.end:,.0f} s", "–", "–", "–", "–"]
-    latency = _duration(sample.latency[1]) if sample.latency else "–"
-    figures = [_rate(sample.rate("records")), f"{sample.lag:,}", latency]
-    return [sample.worker, sample.status, sample.partitions, *figures]
-
-
-def _growing(current: list[_Sample]) -> list[GroupRow]:
-    growth, texts = Counter[str](), {}
-    for sample in current:
-        for group, text, added in sample.growing:
-            growth[group] += added
-            texts[group] = text
-    return [
-        GroupRow(id=group, text=texts[group], count=added, words=[], wordings=[])
-        for group, added in growth.most_common(SHOWN_GROUPS)
-    ]
+    def _notices(self, records: int) -> list[Alert]:
+        sentences = []
+        if (unread := (self.follower.unread or Counter()).total()) > _BEHIND:
+            sentences.append(
+                f"The lists are not complete yet: {unread:,} events are still to be read."
+            )
+        elif not records and not self.services.kafka:
+            sentences.append("Waiting for the first record. It will appear here by itself.")
+        if off := [kind for kind in _KINDS if kind in OUTPUTS.keys() - self._topics]:
+            sentences.append(
+                f"--output-topics leaves off {', '.join(off)}, so those are not shown."
+            )
+        if self._unreadable:
+            sentences.append(
+                f"Left out: {counted(self._unreadable, 'event')} that no worker can have written."
+            )
+        return [Alert("notice", sentence) for sentence in sentences]

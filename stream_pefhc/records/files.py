@@ -58,8 +58,8 @@ def read_files(
             if preview and not files.rereadable:
                 preview(batch)
             yield batch
-    if files.failures:
-        raise InputError("\n  and ".join(files.failures))
+    if files.notes.unread:
+        raise InputError("\n  and ".join(files.notes.unread))
 
 
 class _Files:
@@ -67,12 +67,11 @@ class _Files:
         self._paths, self._settings, self.notes = paths, settings, notes
         self.rereadable = all(map(is_regular_file, paths))
         self._start = sys.stdin.buffer.tell() if self.rereadable and "-" in paths else None
-        self.failures: list[str] = []
         notes.may_vary = not self.rereadable and len(paths) > 1
 
     def read(self) -> Batches:
         """From the beginning, each time that it is called."""
-        self.failures.clear()
+        self.notes.unread.clear()
         self.notes.faults.clear()
         if self._start is not None:
             sys.stdin.buffer.seek(self._start)
@@ -84,9 +83,9 @@ class _Files:
                         for batch in self._batches(path, stream, decoder):
                             yield stream.name, batch
                     except InputError as error:
-                        self.failures.append(f"{stream.name}: {error}")
+                        self.notes.unread.append(f"{stream.name}: {error}")
             except InputError as error:
-                self.failures.append(f"{name_of(path)}: {error}")
+                self.notes.unread.append(f"{name_of(path)}: {error}")
 
     def _batches(
         self, path: FilePath, stream: Stream | Binary, decoder: Decoder

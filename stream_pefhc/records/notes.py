@@ -19,6 +19,8 @@ class Notes:
         self._choices: dict[str, None] = {}
         self.faults = Counter[str]()
         """How often each kind of fault has been met."""
+        self.unread: list[str] = []
+        """For each file that could not be read to its end, its name and the cause."""
         self.reordered = False
         """Whether the records had to be sorted by time."""
         self.may_vary = False

@@ -95,4 +95,4 @@ def test_a_report_gives_the_reasons_of_the_pairs_that_it_shows(pefhc, table, tmp
     (pair,) = lines(pefhc("dedup", table, "--emit", "pairs"))
     pefhc("dedup", table, "--report", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
-    assert pair["reasons"] and '"reasons":["' in page
+    assert pair["reasons"] and all(reason in page for reason in pair["reasons"])

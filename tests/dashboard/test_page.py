@@ -1,141 +1,218 @@
-"""The report and the live page in real Chromium, the latter over real Kafka and Redis."""
+"""What a reader does, in real Chromium: in a report, and on a live page behind TLS and SASL."""
 
-import asyncio
-import contextlib
-import http.client
-import os
 import re
-import shutil
-import socket
-import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
 
-import orjson
 import pytest
-import redis
-from aiokafka import AIOKafkaProducer
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-MARKUP = "</script><img src=x onerror=alert(1)> <b>$script</b> <!--"
-HEADLINES = [
-    f"Harbour bridge closes after storm damage {MARKUP}",
-    f"Harbour bridge closed after storm damage {MARKUP}",
-    "Norvik buys Tellmark for $2 billion",
-    "Norvik acquires Tellmark for $2 billion",
-    "Norvik buys Tellmark for $2 billion",
-    "W" * 400,
-]
-FEED = b"".join(
-    orjson.dumps({"id": f"<i>{number}</i>", "text": text}) + b"\n"
-    for number, text in enumerate([*HEADLINES, 7])
+from stream_pefhc.evaluation.pairs import read_pairs
+from tests.dashboard.pages import (
+    ARABIC,
+    AWKWARD_ID,
+    FIRST,
+    HEADLINES,
+    LINES,
+    MARKUP,
+    REPEATS,
+    REWORDED,
+    TAMIL,
+    aside,
+    dashboard_of,
+    search,
+    tile,
+    write_report,
 )
-PEFHC = [sys.executable, "-m", "stream_pefhc"]
-PATIENCE_MS = 120_000
+from tests.support.rig import Stream, wait_for
 
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("install Chromium to test the page")
-    with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-quic", "--disable-sync"]
-        yield playwright.chromium.launch(executable_path=path, args=flags)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails its test on a script error, a dialog, a breach of the policy or an outside request."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
-    page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-    local = ("file:", "data:", "http://127.0.0.1:")
-    page.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
-    yield page
-    page.close()
-    assert not faults
-
-
-def write_report(folder, feed):
-    (folder / "feed.jsonl").write_bytes(feed)
-    command = [*PEFHC, "dedup", folder / "feed.jsonl", "--report", folder / "report.html"]
-    assert subprocess.run(command, capture_output=True).returncode in (0, 1)
-    return (folder / "report.html").as_uri()
+PASSWORD = "k4fka-Secret-7"
+HIDDEN = REPEATS + 4
+VIEWS = ["stories", "story?id=toll-12", "merges", "pairs", "marks", "rejected", "verbs", "status"]
+VIEWS += ["record?id=long", "record?id=markup-again", "search?q=WWW"]
 
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
-    return write_report(tmp_path_factory.mktemp("report"), FEED)
+    return write_report(tmp_path_factory.mktemp("report"), LINES)
 
 
-@contextlib.contextmanager
-def running(*words):
-    with subprocess.Popen([*PEFHC, *words], stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-async def send_feed(broker, namespace):
-    """Unlike `pefhc produce`, this passes the bad line on."""
-    async with AIOKafkaProducer(bootstrap_servers=broker) as producer:
-        for line in FEED.splitlines():
-            await producer.send_and_wait(f"{namespace}.sentences", line)
-
-
-def address(dashboard):
-    return next(found[0] for line in dashboard.stderr if (found := re.search(r"http://\S+", line)))
-
-
-def tile(page, label):
-    return page.locator("#tiles > div", has=page.get_by_text(label, exact=True)).locator(".value")
-
-
-def check_pairs_and_tree(page):
-    expect(page.locator("#pairs mark.own")).to_contain_text(["acquires"], timeout=PATIENCE_MS)
-    assert {"closes", "closed", "buys", "acquires"} == set(
-        page.locator("#pairs mark.own").all_inner_texts()
+@pytest.fixture(scope="module")
+def live(own_kafka, redis_url):
+    kafka = own_kafka(users={"ada": PASSWORD})
+    account = {
+        "kafka_username": "ada",
+        "kafka_password": PASSWORD,
+        "kafka_ca_file": kafka.certificate,
+    }
+    stream = Stream(
+        broker=kafka.sasl_url,
+        redis_url=redis_url,
+        namespace=f"page-{kafka.port}",
+        partitions=3,
+        stats_every=0.5,
+        **account,
     )
-    expect(page.locator("#pairs")).to_contain_text(MARKUP)
-    expect(page.locator("#pairs")).to_contain_text("<i>0</i>")
-    expect(page.locator("#groups")).to_contain_text(MARKUP)
-    expect(page.locator("#rejected")).to_contain_text("text")
-    page.locator("#route").select_option("exact")
-    expect(page.locator("#pairs li")).to_have_count(1)
-    expect(page.locator("#pairs mark")).to_have_count(0)
-
-    page.locator("#verb").fill("buy")
-    page.locator("#verb").press("Enter")
-    expect(page.locator("#tree-note")).to_contain_text("1 shown", timeout=PATIENCE_MS)
-    page.locator("#tree summary").nth(0).click()
-    page.locator("#tree summary").nth(1).click()
-    expect(page.locator("#tree").get_by_text(HEADLINES[2]).first).to_be_visible()
-    expect(page.locator("main img")).to_have_count(0)
+    try:
+        aside(stream.send, [(line, None, 0) for line in LINES])
+        stream.start().wait_until_ready()
+        wait_for(lambda: aside(stream.committed) == len(LINES) and aside(stream.events, "stories"))
+        with dashboard_of(stream) as address:
+            yield address
+    finally:
+        stream.close()
 
 
-def test_the_report_shows_the_run_with_markup_as_text(page, report):
-    page.goto(report)
-    expect(tile(page, "Records")).to_have_text("6")
-    expect(tile(page, "Duplicates")).to_have_text("50.0%")
-    check_pairs_and_tree(page)
+@pytest.fixture(params=["report", "live"])
+def address(request, page):
+    address = request.getfixturevalue(request.param)
+    page.goto(address)
+    expect(tile(page, "Records")).to_have_text(str(len(HEADLINES) - 1))
+    expect(page.locator(".rows > li").first).to_contain_text(str(REPEATS + 2))
+    return address
 
 
-def test_the_report_of_an_empty_input(page, tmp_path):
-    page.goto(write_report(tmp_path, b""))
-    expect(tile(page, "Records")).to_have_text("0")
-    expect(page.locator(".empty")).to_have_count(4)
+def heading(page):
+    return page.get_by_role("heading", level=2)
 
 
-def test_nothing_overflows_a_phone(page, report):
-    page.set_viewport_size({"width": 340, "height": 700})
-    page.goto(report)
-    for summary in page.locator("summary").all():
-        summary.click()
-    assert page.evaluate("() => document.documentElement.scrollWidth") == 340
+def test_a_story_opens_to_its_facts_and_a_fact_to_all_its_wordings(page, address):
+    page.locator(".rows a").first.click()
+    facts = page.locator("section > .rows > li")
+    expect(facts).to_contain_text(["12 dead", "20 dead"])
+    expect(facts.first).to_contain_text("Outlet 2")
+    expect(facts.first.locator("time")).to_have_text("1 Mar 2024, 09:02")
+    page.get_by_text(f"{REPEATS} more wordings").click()
+    expect(page.locator(".inside .source")).to_have_text([f"Outlet {n}" for n in range(4, 24)])
+    page.get_by_role("link", name=f"See all {REPEATS}").click()
+    expect(heading(page)).to_have_text(re.compile("^Shown"))
+    expect(page.locator(".pager span")).to_have_text(f"1–30 of {REPEATS}")
+    page.get_by_role("link", name="Next").click()
+    page.reload()
+    expect(page.locator(".pager span")).to_have_text(f"31–40 of {REPEATS}")
+    expect(page.locator(".rows > li").last).to_contain_text(f"ferry-{REPEATS - 1}")
+
+
+@pytest.mark.parametrize("query", [AWKWARD_ID, "tellmark ACQUIR"])
+def test_a_search_leads_to_what_happened_and_why(page, address, query):
+    search(page, query)
+    expect(page.locator(".rows > li")).to_have_text([re.compile("hidden.*hidden by: Norvik buys")])
+    page.get_by_role("link", name=REWORDED).click()
+    page.reload()
+    expect(heading(page)).to_have_text("Hidden: it is a repeat")
+    expect(page.locator(".side .turn")).to_have_text(["Earliershown", "Laterhidden"])
+    expect(page.locator(".side .text")).to_have_text([FIRST, REWORDED])
+    expect(page.locator(".side mark.own")).to_have_text(["buys", "acquires"])
+    expect(page.locator(".reasons")).to_contain_text("buys = acquires")
+    page.go_back()
+    expect(heading(page)).to_contain_text("1 record for")
+
+
+def test_a_shown_record_is_set_beside_the_fact_that_it_resembles(page, address):
+    page.goto(f"{address}#record?id=tamworth")
+    expect(page.locator(".side .text")).to_have_text([HEADLINES["leeds"], HEADLINES["tamworth"]])
+    expect(page.locator(".outcome")).to_contain_text("The later one was shown")
+    expect(page.locator(".reasons")).to_contain_text(re.compile("Tamworth"))
+
+
+def test_a_search_explains_a_miss_and_a_rejection(page, address):
+    search(page, "zeppelin")
+    expect(page.locator(".empty")).to_contain_text("No record has this id")
+    search(page, "bad")
+    place = f"partition 0, offset {len(LINES) - 1}" if "http" in address else f".jsonl:{len(LINES)}"
+    expect(page.locator(".fate")).to_contain_text(re.compile(f"rejected 1 time.*{place}.*id bad"))
+    expect(page.locator(".fate time")).to_have_count(int("http" in address))
+
+
+def test_totals_agree_between_views(page, address):
+    expect(tile(page, "Hidden")).to_have_text(str(HIDDEN))
+    expect(tile(page, "Shown")).to_have_text(str(len(HEADLINES) - 1 - HIDDEN))
+    page.get_by_role("link", name="Doubtful merges").click()
+    expect(page.locator(".pager span")).to_have_text(f"1–30 of {HIDDEN}")
+
+
+def test_merges_are_marked_with_the_keyboard_alone_and_train_reads_the_marks(page, address):
+    def tab_to(name):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if page.evaluate("() => document.activeElement.textContent").startswith(name):
+                return page.keyboard.press("Enter")
+        pytest.fail(f"the keyboard does not reach {name}")
+
+    tab_to("Doubtful merges")
+    expect(heading(page)).to_be_focused()
+    expect(page.locator(".comparison").first).to_contain_text(REWORDED)
+    tab_to("Wrong")
+    if "http" in address:
+        command = "pefhc correct '<i>it'\\''s #2 & more</i>' --new --namespace=page-"
+        expect(page.locator(".command")).to_contain_text(command)
+    page.keyboard.press("w")
+    page.keyboard.press("r")
+    page.reload()
+    expect(page.locator("[aria-pressed=true]")).to_have_text(["Wrong", "Right"])
+    page.keyboard.press("/")
+    page.keyboard.type("skarvoy 12\n")
+    expect(heading(page)).to_contain_text("1 record for")
+    page.reload()
+    tab_to("Marks 2")
+    expect(heading(page)).to_have_text("Marks")
+    with page.expect_download() as download:
+        tab_to("Download")
+    pairs = read_pairs([download.value.path()])
+    assert (pairs.labels, pairs.texts_a[0], pairs.texts_b[0]) == ([0, 1], FIRST, REWORDED)
+    assert pairs.texts_a[1] == pairs.texts_b[1]
+
+
+def test_markup_stays_text(page, address):
+    for view in "stories", "story?id=markup", "search?q=harbour", "record?id=markup-again":
+        page.goto(f"{address}#{view}")
+        page.reload()
+        expect(page.locator("main")).to_contain_text(MARKUP)
+        expect(page.locator("main img, main b")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "direction"), [("عاصفة", ARABIC, "rtl"), ("துறைமுக", TAMIL, "ltr")]
+)
+def test_other_scripts_are_found_and_run_in_their_own_direction(
+    page, address, query, text, direction
+):
+    search(page, query)
+    expect(page.locator(".rows .text")).to_have_text([text, text])
+    expect(page.locator(".rows .text").first).to_have_css("direction", direction)
+    expect(page.locator(".rows .details").first).to_have_css("direction", "ltr")
+
+
+def test_a_long_text_is_folded(page, address):
+    search(page, "finis")
+    expect(heading(page)).to_contain_text("1 record for")
+    row = page.locator(".rows > li")
+    expect(row).to_contain_text("Minutes of the parish council")
+    assert row.bounding_box()["height"] < 200
+    page.get_by_role("button", name=re.compile("Show all 90,0.. characters")).click()
+    expect(row).to_contain_text("Finis")
+
+
+def test_an_inflected_verb_finds_its_cluster(page, address):
+    page.get_by_role("link", name="Verbs").click()
+    page.get_by_role("searchbox", name="Verb").fill("bought")
+    page.keyboard.press("Enter")
+    expect(page.locator(".rows > li")).to_have_text([re.compile("buy.v.01")])
+    page.locator("summary").nth(0).click()
+    page.locator("summary").nth(1).click()
+    expect(page.get_by_role("link", name=FIRST)).to_be_visible()
+
+
+@pytest.mark.parametrize("width", [340, 1280])
+def test_no_view_is_wider_than_the_screen(page, address, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    for view in VIEWS:
+        page.goto(f"{address}#{view}")
+        page.reload()
+        expect(heading(page)).to_have_count(1)
+        expect(page.locator(".failure")).to_have_count(0)
+        page.evaluate(
+            "() => document.querySelectorAll('details').forEach((each) => each.open = true)"
+        )
+        assert page.evaluate("() => document.documentElement.scrollWidth") <= width, view
 
 
 def test_the_page_follows_the_colour_scheme(page, report):
@@ -145,53 +222,19 @@ def test_the_page_follows_the_colour_scheme(page, report):
         expect(page.locator("body")).to_have_css("background-color", ground)
 
 
-def test_the_live_page_follows_a_worker(page, broker, redis_url, namespace):
-    both = ["--broker", broker, "--redis-url", redis_url, "--namespace", namespace]
-    with running("dashboard", *both, "--port", "0") as dashboard:
-        page.goto(address(dashboard))
-        expect(page.locator("#status")).to_have_text("no worker is reporting")
-        expect(page.locator("#tree-note")).to_contain_text("is empty", timeout=PATIENCE_MS)
-        options = ["--partitions", "1", "--stats-every", "0.5", "--http-port", "0"]
-        with running("worker", *both, *options):
-            expect(page.locator("#status")).to_have_text("1 worker", timeout=PATIENCE_MS)
-            with ThreadPoolExecutor() as pool:  # Playwright runs this thread's event loop
-                pool.submit(asyncio.run, send_feed(broker, namespace)).result()
-            expect(tile(page, "Window")).to_have_text("6", timeout=PATIENCE_MS)
-            expect(tile(page, "Duplicates")).to_have_text("50.0%")
-            expect(page.locator("#workers tr")).to_have_count(1)
-            check_pairs_and_tree(page)
-            page.get_by_role("button", name="Pause").click()
-            expect(page.locator("#status")).to_have_text("paused")
-
-        client = redis.Redis.from_url(redis_url)
-        before = {key: client.dump(key) for key in client.keys(f"*{namespace}*")}
-        page.locator("#verb").fill("<u>zzz")
-        page.get_by_role("button", name="Load").click()
-        expect(page.locator("#tree-note")).to_contain_text("'<u>zzz' is not a verb")
-        assert before == {key: client.dump(key) for key in client.keys(f"*{namespace}*")} != {}
-    assert dashboard.returncode == 0
-    expect(page.locator("#status")).to_contain_text("does not answer")
+def test_the_report_of_an_empty_input(page, tmp_path):
+    address = write_report(tmp_path, [])
+    for view in VIEWS:
+        page.goto(f"{address}#{view}")
+        page.reload()
+        expect(page.locator(".empty")).to_have_count(1)
 
 
-def test_the_server_only_reads_and_only_for_this_machine(broker, redis_url, namespace):
-    options = ["--broker", broker, "--redis-url", redis_url, "--namespace", namespace]
-    with running("dashboard", *options, "--port", "0") as dashboard:
-        place = address(dashboard).split("/")[2]
-
-        def answer(method, host):
-            with contextlib.closing(http.client.HTTPConnection(place)) as connection:
-                connection.request(method, "/view", headers={"Host": host})
-                return connection.getresponse()
-
-        assert answer("GET", "localhost:9000").status == 200
-        assert "default-src 'none'" in answer("GET", place).headers["Content-Security-Policy"]
-        assert answer("GET", "localhost.example.com").status == 403
-        assert answer("POST", place).status == 405
-
-
-def test_a_port_in_use_is_explained(broker):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        command = [*PEFHC, "dashboard", "--broker", broker, "--port", str(taken.getsockname()[1])]
-        result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == 2
-    assert "choose another --port" in result.stderr
+def test_a_report_names_its_inputs_and_counts_replays_apart(page, tmp_path):
+    page.goto(write_report(tmp_path, LINES[:2] * 2, tmp_path / "missing.csv"))
+    expect(page.locator(".alert.warning")).to_contain_text("missing.csv")
+    expect(page.locator("#name")).to_contain_text("feed-1.jsonl")
+    page.get_by_role("link", name="Status").click()
+    for label, count in {"Records": "4", "Shown": "1", "Hidden": "1", "Replayed": "2"}.items():
+        expect(tile(page, label)).to_have_text(count)
+    expect(page.locator("tbody tr")).to_contain_text(["feed-1.jsonl", "missing.csv"])
