@@ -9,7 +9,7 @@ from stream_pefhc.errors import InputError
 from stream_pefhc.records import failures, feeds, limits, names, shapes, sources
 from stream_pefhc.records.documents import split_document
 from stream_pefhc.records.items import Deletion, Item, Notice, Record, Rejection
-from stream_pefhc.records.json_text import LOOKS_LIKE_JSON, load_json
+from stream_pefhc.records.json_text import LOOKS_LIKE_JSON, load_json, to_hold
 from stream_pefhc.records.maker import as_fields, as_scope
 from stream_pefhc.records.notes import Notes
 from stream_pefhc.records.posts import PostReader
@@ -21,6 +21,7 @@ from stream_pefhc.settings.inputs import InputSettings
 ENVELOPE = "pefhc_record"
 """The field that marks a message from `pefhc produce`, and holds the record as it came."""
 
+_IN_A_FEED = {"text": "each entry's title", "id": "its guid, id or link", "time": "its date"}
 _JSON_STRING = re.compile(r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrtu])*+"\s*')
 
 
@@ -29,8 +30,10 @@ class Decoder:
 
     def __init__(self, settings: InputSettings, notes: Notes | None = None) -> None:
         self._settings = settings
-        self._posts = PostReader(settings, notes or Notes())
+        self._notes = notes or Notes()
+        self._posts = PostReader(settings, self._notes)
         self._shapes, self._maker = self._posts.shapes, self._posts.maker
+        self._by_default = not (settings.text_field or settings.id_field or settings.time_field)
         self._scope = settings.scope_field if settings.scoped else None
 
     def decode(self, value: bytes | None, place: str, key: bytes | None = None) -> list[Item]:
@@ -105,8 +108,11 @@ class Decoder:
             where = f"{place}[{number + 1}]"
             try:
                 if (fields := tuple(entry)) not in known:
-                    known[fields] = self._shapes.with_options(sources.FEED_ENTRY, fields)
-                original = originals[number] if originals else orjson.dumps(entry)
+                    shape = known[fields] = self._shapes.with_options(sources.FEED_ENTRY, fields)
+                    if self._by_default:  # the entry's field names are ours, and not the feed's
+                        shape.noted = True
+                        self._notes.chose(_IN_A_FEED)
+                original = originals[number] if originals else to_hold(entry)
                 items += self._posts.read(entry, known[fields], where, original)
             except (InputError, orjson.JSONEncodeError) as error:
                 items.append(Rejection(where, str(error)))
@@ -164,7 +170,7 @@ class Decoder:
             raise InputError(cause)
         time = optional_time(message.get("time"), "seconds")
         unnamed = message.get("unnamed")
-        record = Record(id, text, time, place, orjson.dumps(own), not unnamed, document)
+        record = Record(id, text, time, place, to_hold(own), not unnamed, document)
         record.source, record.scope = sources.publisher(message.get("source")), scope
         record.link = _name_in(message, "link")
         record.repost_of = _name_in(message, "repost_of")

@@ -2,6 +2,7 @@
 else."""
 
 import os
+import resource
 import sys
 import time
 from collections.abc import Callable
@@ -35,19 +36,15 @@ def _detach() -> None:
 
     The parent reports a failure, so what a dying library prints is dropped.
     """
-    if sys.platform != "win32":
-        os.setsid()
+    os.setsid()
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def _within_limits(read: Callable[[bytes], T], data: bytes, seconds: int, memory: int) -> T:
-    if sys.platform != "win32":
-        import resource
-
-        caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: round(time.process_time()) + seconds}
-        if sys.platform == "linux":
-            caps[resource.RLIMIT_DATA] = memory
-        for kind, cap in caps.items():
-            hard = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (cap if hard < 0 or 0 <= cap < hard else hard, hard))
+    caps = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: round(time.process_time()) + seconds}
+    if sys.platform == "linux":
+        caps[resource.RLIMIT_DATA] = memory
+    for kind, cap in caps.items():
+        hard = resource.getrlimit(kind)[1]
+        resource.setrlimit(kind, (cap if hard < 0 or 0 <= cap < hard else hard, hard))
     return read(data)

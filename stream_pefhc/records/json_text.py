@@ -27,7 +27,7 @@ def load_json(raw: bytes) -> tuple[Any, bytes]:
         try:
             # Python and pandas write a missing value as NaN, and other tools leave tabs bare.
             value = json.loads(raw.decode("utf-8-sig"), parse_constant=lambda _: None, strict=False)
-            raw = orjson.dumps(value)
+            raw = to_hold(value)
         except UnicodeDecodeError:
             raise InputError(limits.NOT_TEXT) from None
         except RecursionError:
@@ -44,6 +44,11 @@ def load_json(raw: bytes) -> tuple[Any, bytes]:
     ):
         raise InputError(limits.TOO_DEEP)
     return value, raw
+
+
+def to_hold(value: Any) -> bytes:
+    """JSON that will be held for a while. orjson's own bytes take 4 KB, however few they are."""
+    return bytes(memoryview(orjson.dumps(value)))
 
 
 def dump_json(value: Any) -> bytes:

@@ -1,6 +1,5 @@
 """Avro, Protobuf and JSON Schema messages as JSON, through Confluent's client."""
 
-import base64
 import contextlib
 import functools
 import io
@@ -20,19 +19,13 @@ from google.protobuf.message_factory import GetMessageClass
 
 from stream_pefhc.errors import InputError, PefhcError, SettingsError, UnavailableError
 from stream_pefhc.records import limits
+from stream_pefhc.records.json_text import dump_json
 
 _TIMEOUT = 10
 _PASSING = (408, 429)
 _REFUSED = (401, 403)
 
 Reader = Callable[[bytes], bytes]
-
-
-def _as_json(value: object) -> bytes:
-    def spell(other: object) -> str:
-        return base64.b64encode(other).decode() if isinstance(other, bytes) else str(other)
-
-    return orjson.dumps(value, default=spell)
 
 
 class Registry:
@@ -111,7 +104,7 @@ class Registry:
         if kind == "PROTOBUF":
             return self._protobuf_reader(_schema(self._protobuf_client, name, "serialized"))
         avro = AvroDeserializer(self._client)
-        return lambda framed: _as_json(avro(framed))
+        return lambda framed: dump_json(avro(framed))
 
     def _protobuf_reader(self, schema: Schema) -> Reader:
         """Confluent's deserializer wants a compiled class, so it only finds us the descriptor."""
@@ -128,7 +121,7 @@ class Registry:
             payload = name.from_bytes(io.BytesIO(framed)).read()
             message = message_class(tuple(name.message_indexes or ())).FromString(payload)
             fields = MessageToDict(message, preserving_proto_field_name=True, descriptor_pool=pool)
-            return _as_json(fields)
+            return dump_json(fields)
 
         return read
 

@@ -168,3 +168,10 @@ def test_a_feeds_dates_keep_their_zones(read, written):
 )
 def test_a_repost_names_its_original(read, repost):
     assert read(jsonl(repost), "a").each("repost_of") == ["1"]
+
+
+def test_the_summary_names_a_feeds_own_fields(read):
+    feed = f"<rss><channel><item><title>{A}</title></item></channel></rss>"
+    assert read(feed, "a.xml").notes.summary() == [
+        "Read text from each entry's title, id from its guid, id or link, time from its date"
+    ]
