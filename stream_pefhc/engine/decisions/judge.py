@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from stream_pefhc.engine.decisions.chains import Chains
-from stream_pefhc.engine.decisions.matching import Matcher, Offers
+from stream_pefhc.engine.decisions.matching import NO_OFFERS, Matcher, Offers
 from stream_pefhc.engine.replica import Replica
+from stream_pefhc.engine.stories.updates import find_updates
 from stream_pefhc.engine.window.columns import UNDECIDED, matchable
 from stream_pefhc.recognition.scoring import Scorer
 from stream_pefhc.settings import Settings
@@ -102,11 +103,18 @@ class Judge:
 
     def _match(self, numbers: Sequence[int]) -> Matches:
         slots = np.array(numbers, np.int64) - self._window.base
-        return self._matcher.offers(self._replica.index.candidates(slots)) if numbers else {}
+        if not numbers:
+            return {}
+        matches = self._matcher.offers(self._replica.index.candidates(slots))
+        news = [n for n in numbers if n not in matches or not self._matcher.told(matches[n])]
+        for number, updated in find_updates(self._replica, news).items():
+            matches[number] = matches.get(number, NO_OFFERS)._replace(updated=updated)
+        return matches
 
     def _unknown(self, matches: Matches) -> set[int]:
         base, groups = self._window.base, self._window.facts["group"]
-        matched = np.array([e.number for found in matches.values() for e in found.likely], np.int64)
+        likely = [each.number for found in matches.values() for each in found.likely]
+        matched = np.array(likely + [n for found in matches.values() for n in found.updated], int)
         return set(matched[groups[matched - base] == UNDECIDED].tolist())
 
     def _match_with_forebears(self, pending: set[int]) -> Matches:
@@ -136,7 +144,7 @@ class Judge:
             known = (self.group_of(e.number) for found in matches.values() for e in found.likely)
             chains = Chains(self._store, self._replica, known)
         for number in ordered:
-            if offers := matches.get(number):
+            if (offers := matches.get(number)) and offers.likely:
                 groups = [self._group_among(each.number, made) for each in offers.likely]
                 if chains is None:
                     made[number] = self._join(number, offers, groups)
@@ -145,7 +153,21 @@ class Judge:
                 own = self._group_among(number, made)
                 for match in made[number].matches:
                     chains.link(number, own, self._group_among(match[0], made))
+        for number, offers in matches.items():
+            if offers.updated and number in made and made[number].group is None:
+                made[number] = self._with_update(number, offers.updated, made)
         return self._with_stories(made)
+
+    def _with_update(
+        self, number: int, updated: Sequence[int], made: Mapping[int, Decision]
+    ) -> Decision:
+        """Name the shown record of the latest fact that it updates."""
+        window, span = self._window, self._replica.span
+        for group in sorted({self._group_among(each, made) for each in updated}, reverse=True):
+            slot = group - window.base
+            if slot >= 0 and matchable(window.facts, number - window.base, slot, span):
+                return made[number]._replace(updates=group, updates_id=window.ids[slot])
+        return made[number]
 
     def _group_among(self, number: int, made: Mapping[int, Decision]) -> int:
         if (decision := made.get(number)) is None:

@@ -41,6 +41,11 @@ class Offers(NamedTuple):
     """Those that may cover it, the likeliest first."""
     unlikely: Array
     """The numbers of the others."""
+    updated: Sequence[int] = ()
+    """The earlier sentences of its story whose facts it changes or sharpens."""
+
+
+NO_OFFERS = Offers([], np.empty(0, np.int64))
 
 
 class Matcher:
@@ -75,6 +80,10 @@ class Matcher:
         """The best first."""
         found = [each.match() for each in scored if each.paraphrase >= self._scorer.threshold]
         return sorted(found, key=lambda match: (-match[1], match[0]))
+
+    def told(self, offers: Offers) -> bool:
+        """Whether an earlier sentence, shown or hidden, surely says all that this one does."""
+        return offers.likely[0].covered >= max(self._scorer.threshold, self._scorer.doubt[1])
 
     def cover(self, number: int, offers: Offers, groups: Sequence[int | None]) -> Scored | None:
         """The shown record that covers this sentence best, if any does.
