@@ -55,7 +55,7 @@ def fill(stream, data, copies):
     with tempfile.TemporaryDirectory() as folder:
         write_wire(data, path := Path(folder) / "wire.jsonl", 300_000, JUDGED)
         stream.run("produce", path).check_returncode()
-    worker = stream.start()
+    worker = stream.start().wait_until_ready()
     drain(stream, JUDGED)
     worker.stop()
     for kind in "verdicts", "pairs", "stories":

@@ -6,9 +6,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NoReturn
 
-from aiokafka import AIOKafkaConsumer
+from aiokafka import AIOKafkaConsumer, errors
 from aiokafka.admin import AIOKafkaAdminClient
-from aiokafka.errors import GroupAuthorizationFailedError
 
 from stream_pefhc.errors import PefhcError, UnavailableError
 from stream_pefhc.settings import Settings
@@ -20,6 +19,13 @@ from stream_pefhc.streaming.topics import input_topics
 _EVERY_SECONDS = 2
 _TREND = 8
 """How many measures of the lag make its trend."""
+_GROUP_UNKNOWN = (
+    errors.GroupAuthorizationFailedError,
+    errors.GroupCoordinatorNotAvailableError,
+    errors.GroupLoadInProgressError,
+    errors.NotCoordinatorForGroupError,
+)
+"""Kafka is up, but will not tell of the workers' group, or cannot yet, as when it is new."""
 
 
 @dataclass
@@ -54,7 +60,7 @@ async def _lag(
         return None
     try:
         committed = await admin.list_consumer_group_offsets(group_name(settings), None, partitions)
-    except GroupAuthorizationFailedError:
+    except _GROUP_UNKNOWN:
         return None
     starts = await consumer.beginning_offsets(partitions)
     ends = await consumer.end_offsets(partitions)
