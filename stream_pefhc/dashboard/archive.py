@@ -3,6 +3,7 @@
 Events may come twice, and those of different partitions in any order, with the same result.
 """
 
+import itertools
 import sqlite3
 from collections.abc import Iterable, Sequence
 from importlib import resources
@@ -12,22 +13,25 @@ from stream_pefhc.dashboard.words import indexed
 
 _MOST_REJECTED = 10_000
 
-# An id may have had several texts. A record names the last that was judged before it.
-_ADD_RECORD = """
+# An id may have had several texts. A record names the last that was judged before it, or else
+# simply the last, since two workers' clocks may differ.
+_KEY_OF = """coalesce(
+    (SELECT key FROM records WHERE {0} AND (judged > ?5) IS NOT TRUE ORDER BY heard DESC),
+    (SELECT key FROM records WHERE {0} ORDER BY heard DESC)
+)"""
+_ADD_RECORD = f"""
     INSERT INTO records (
         key, scope, id, time, judged, source, story, hidden, relation, score, revised,
-        fact_id, earlier_id, text, fact, earlier_key
+        fact_id, earlier_id, text, heard, fact, earlier_key
     )
-    SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14,
-        (SELECT key FROM records WHERE id = ?12 AND scope = ?2 AND key != ?1 AND NOT hidden
-            ORDER BY judged > ?5, number DESC),
-        (SELECT key FROM records WHERE id = ?13 AND scope = ?2 AND key != ?1
-            ORDER BY judged > ?5, number DESC)
+    SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15,
+        {_KEY_OF.format("id = ?12 AND scope = ?2 AND key != ?1 AND NOT hidden")},
+        {_KEY_OF.format("id = ?13 AND scope = ?2 AND key != ?1")}
     WHERE NOT EXISTS (
         SELECT 1 FROM deleted WHERE id IN (?3, document(?3)) AND scope IN ('', ?2) AND time >= ?5
     )
     ON CONFLICT (key) DO UPDATE SET
-        story = ?7, hidden = ?8, relation = ?9, score = ?10, revised = ?11,
+        story = ?7, hidden = ?8, relation = ?9, score = ?10, revised = ?11, heard = ?15,
         fact = iif(fact_id IS ?12, fact, excluded.fact),
         earlier_key = iif(earlier_id IS ?13, earlier_key, excluded.earlier_key),
         fact_id = ?12, earlier_id = ?13
@@ -38,6 +42,15 @@ _LINK_LATE = """
     FROM (SELECT key, id, scope FROM records WHERE number > ?) AS late
     WHERE records.{key} IS NULL AND records.{id} = late.id AND records.scope = late.scope
         AND records.key != late.key
+"""
+# A story's event may have been read long before its records were.
+_KEEP_STORIES = """
+    UPDATE stories SET seen = coalesce(
+        (SELECT max(number) FROM records
+            WHERE story = stories.id AND scope = stories.scope AND NOT hidden),
+        seen
+    )
+    WHERE seen <= ?
 """
 # A deletion with no scope holds in all of them. The range finds a document's sentences by index.
 _DELETED = """
@@ -63,12 +76,12 @@ class Archive:
         self.database.create_function("indexed", 1, indexed, deterministic=True)
         self.database.create_function("document", 1, _document, deterministic=True)
         self.database.executescript((resources.files(__package__) / "archive.sql").read_text())
-        self._latest = 0
+        self._latest, self._verdicts = 0, itertools.count()
 
     def add_records(self, rows: Sequence[RecordRow]) -> None:
         with self.database as database:
             before = self._latest
-            database.executemany(_ADD_RECORD, rows)
+            database.executemany(_ADD_RECORD, ((*row, next(self._verdicts)) for row in rows))
             self._latest = max(before, self._last_number("records"))
             database.execute(_LINK_LATE.format(key="fact", id="fact_id"), [before])
             database.execute(_LINK_LATE.format(key="earlier_key", id="earlier_id"), [before])
@@ -122,9 +135,10 @@ class Archive:
                 break
 
     def _drop_through(self, number: int) -> None:
-        """Let go of the records up to this number, and of the stories last heard of among them."""
+        """Let go of the records up to this number, and of the stories that had no later fact."""
         if dropped := self._remove("number <= ?", [number]):
             self.dropped += dropped
+            self.database.execute(_KEEP_STORIES, [number])
             self.database.execute("DELETE FROM stories WHERE seen <= ?", [number])
 
     def _remove(self, condition: str, values: Sequence[object]) -> int:

@@ -22,9 +22,11 @@ CREATE TABLE records (
     -- The record that hid this one, or the one that it updates.
     earlier_id TEXT,
     earlier_key TEXT,
+    -- The place of its latest verdict among all that were read. An edit may be undone.
+    heard INTEGER,
     text TEXT
 );
-CREATE INDEX by_id ON records (id, scope);
+CREATE INDEX by_id ON records (id, scope, heard);
 CREATE INDEX facts ON records (story, scope) WHERE NOT hidden;
 CREATE INDEX wordings ON records (fact, coalesce(time, judged)) WHERE fact IS NOT NULL;
 CREATE INDEX updates ON records (earlier_key) WHERE NOT hidden AND earlier_key IS NOT NULL;
@@ -50,7 +52,7 @@ CREATE TABLE stories (
     id TEXT,
     -- The story that it has been merged into, or its own id.
     root TEXT,
-    -- The number of the latest record when its last event came.
+    -- The number of the latest record when its last event came, or that of its last fact.
     seen INTEGER,
     size INTEGER,
     growth INTEGER,
@@ -65,6 +67,7 @@ CREATE TABLE stories (
     closed INTEGER,
     PRIMARY KEY (id, scope)
 );
+CREATE INDEX by_seen ON stories (seen);
 CREATE INDEX by_root ON stories (root, scope);
 CREATE INDEX by_size ON stories (size DESC, last_time DESC, id) WHERE root = id AND size > 1;
 CREATE INDEX by_pace ON stories (pace DESC, size DESC, last_time DESC, id)

@@ -26,7 +26,7 @@ _COLUMNS = {
         earlier_id, earlier_key, {_ROOT.format(story="it.story", scope="it.scope")} AS story,
         (SELECT count(*) FROM records WHERE fact = it.key) AS wordings,
         EXISTS (SELECT 1 FROM records WHERE earlier_key = it.key AND NOT hidden) AS updated,
-        EXISTS (SELECT 1 FROM records WHERE id = it.id AND scope = it.scope AND number > it.number)
+        EXISTS (SELECT 1 FROM records WHERE id = it.id AND scope = it.scope AND heard > it.heard)
             AS replaced
     """,
     "stories": f"""
@@ -67,7 +67,7 @@ _LISTS = {
         f"(SELECT count(*) FROM records AS it WHERE it.fact = records.key) DESC, {_OLDEST}",
     ),
     "wordings": _List("records", "fact = :key", _OLDEST),
-    "record": _List("records", "id = :id AND scope = :scope AND :key IN ('', key)"),
+    "record": _List("records", "id = :id AND scope = :scope AND :key IN ('', key)", "heard DESC"),
     "merges": _List("records", "hidden", "coalesce(score, 1), number DESC"),
     "pairs": _List("pairs", "instr(:routes, route)"),
     "pairs_of": _List("pairs", "later = :key"),

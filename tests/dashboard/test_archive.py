@@ -138,6 +138,19 @@ def test_a_duplicate_that_is_read_after_an_edit_names_the_text_that_hid_it():
     assert rows(archive, "merges")[0]["earlier"]["text"] == "First text"
 
 
+def test_an_edit_that_is_undone_leaves_the_first_text_standing():
+    archive = archive_of(record("a", "First"), record("a", "Second"), record("a", "First"))
+    texts = [(row["text"], row["replaced"]) for row in rows(archive, "record", id="a")]
+    assert texts == [("First", False), ("Second", True)]
+
+
+def test_a_story_that_was_read_before_its_records_stays_as_long_as_they_do():
+    archive = archive_of(stories=[story("c")], capacity=2)
+    for id, stories in zip("abcde", [1, 1, 1, 1, 0], strict=True):
+        archive.add_records([record(id)])
+        assert len(rows(archive, "stories")) == stories
+
+
 def test_facts_come_in_the_order_asked_for():
     archive = archive_of(*RECORDS, record("b3", hidden_by="b"), stories=STORIES)
     assert ids(archive, "latest_facts", id="a") == ["c", "b", "a"]

@@ -77,13 +77,15 @@ def heading(page):
 def test_a_story_opens_to_its_facts_and_a_fact_to_all_its_wordings(page, address):
     page.locator(".rows a").first.click()
     facts = page.locator("section > .rows > li")
-    expect(facts).to_contain_text(["12 dead", "20 dead"])
+    expect(facts).to_contain_text(
+        [re.compile("12 dead.*updated later"), re.compile("20 dead.*updates: ")]
+    )
     expect(facts.first).to_contain_text("Outlet 2")
     expect(facts.first.locator("time")).to_have_text("1 Mar 2024, 09:02")
     page.get_by_text(f"{REPEATS} more wordings").click()
     expect(page.locator(".inside .source")).to_have_text([f"Outlet {n}" for n in range(4, 24)])
     page.get_by_role("link", name=f"See all {REPEATS}").click()
-    expect(heading(page)).to_have_text(re.compile("^Shown"))
+    expect(heading(page)).to_have_text("Shown: it updates an earlier fact")
     expect(page.locator(".pager span")).to_have_text(f"1–30 of {REPEATS}")
     page.get_by_role("link", name="Next").click()
     page.reload()

@@ -38,7 +38,9 @@ export function reportSource(report) {
   const recordLists = {
     search,
     record: ({ id, scope = "", key }) =>
-      newestFirst.filter((r) => r.id === id && r.scope === scope && (!key || r.key === key)),
+      newestFirst
+        .filter((r) => r.id === id && r.scope === scope && (!key || r.key === key))
+        .sort((a, b) => a.replaced - b.replaced),
     facts,
     latest_facts: (story) => facts(story).reverse(),
     repeated_facts: (story) => facts(story).sort((a, b) => b.wordings - a.wordings),
