@@ -14,6 +14,7 @@ from stream_pefhc.recognition.comparison import Comparison as Comparison
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.records.frames import as_frame
 from stream_pefhc.records.items import Deletion, Item, Record
+from stream_pefhc.records.maker import as_scope
 from stream_pefhc.records.objects import ObjectReader, checked_id, checked_text
 from stream_pefhc.records.ordering import BATCH
 from stream_pefhc.results import Result as Result
@@ -39,7 +40,9 @@ class Deduplicator:
         shared = settings.get("redis_url") is not None
         chosen = settings_from(settings)
         self._reader = ObjectReader(chosen)
-        self._engine = open_engine(chosen, shared, groups=False, stories="kept", guest=True)
+        self._engine = open_engine(
+            chosen, shared, groups=False, stories="kept", revisions=False, guest=True
+        )
         self._late: deque[Pair] = deque(maxlen=_LATE_PAIRS)
         self._delivery = Delivery(self._engine, self._collect)
 
@@ -57,7 +60,9 @@ class Deduplicator:
 
         It matches only records with the same `scope`. `fields` come back in every event about it.
         """
-        return self._add([self._reader.record(text, id, time, source, scope, fields)])[0]
+        record = self._reader.record(text, id, time, source, scope, fields)
+        with self._delivery:
+            return self._add([record])[0]
 
     def add_many(self, records: Iterable[Any] | Any) -> Results:
         """Add texts, mappings with `text` and perhaps `id`, `time` and `source`, or the rows of a
@@ -69,9 +74,10 @@ class Deduplicator:
         rows = self._reader.rows(records if frame is None else frame)
         results = {at: Result(r.id, "", "skipped", r.id) for at, r in rows.items() if not r.text}
         waiting = [at for at in rows if at not in results]
-        for start in range(0, len(waiting), BATCH):
-            batch = waiting[start : start + BATCH]
-            results.update(zip(batch, self._add([rows[at] for at in batch]), strict=True))
+        with self._delivery:
+            for start in range(0, len(waiting), BATCH):
+                batch = waiting[start : start + BATCH]
+                results.update(zip(batch, self._add([rows[at] for at in batch]), strict=True))
         return Results((results[at] for at in range(len(rows))), frame)
 
     def ask(
@@ -86,9 +92,26 @@ class Deduplicator:
         record = self._reader.record(text, None, time, source, scope)
         return _results([record], self._engine.ask([record]))[0]
 
-    def forget(self, id: str | int) -> None:
-        """Remove a record's text. The id is refused until the delete itself leaves the window."""
-        self._send([Deletion(checked_id(id))])
+    def forget(self, id: str | int, *, scope: str | int | None = None) -> bool:
+        """Remove a record's text, in one scope or in all. Give whether the window had it.
+
+        The id is refused until the delete leaves the window. What the record hid is `revised`.
+        """
+        return bool(self._send([Deletion(checked_id(id), scope=as_scope(scope))]).deleted)
+
+    def correct(
+        self, id: str | int, *, duplicate_of: str | int | None, scope: str | int | None = None
+    ) -> Result:
+        """Overrule a verdict. With `duplicate_of=None` the record becomes new."""
+        other = None if duplicate_of is None else checked_id(duplicate_of)
+        return Result(**self._engine.correct(checked_id(id), other, as_scope(scope)))
+
+    def revised(self) -> list[Result]:
+        """The verdicts that deletes, edits and corrections have changed since the last call."""
+        with self._delivery:
+            verdicts = self._engine.revised().verdicts
+            self._engine.confirm(told=False)
+        return [Result(**verdict) for verdict in verdicts]
 
     def groups(self) -> list[Group]:
         """The open groups, the oldest first."""
@@ -154,14 +177,17 @@ def _comparer(
 
 
 def _results(records: list[Record], events: Events) -> list[Result]:
-    pairs: dict[tuple[str, str], dict[str, Pair]] = {}
+    pairs: dict[tuple[str, str, str | None], dict[str, Pair]] = {}
     for pair in events.pairs:
-        pairs.setdefault((pair["id"], pair["text"]), {})[pair["match_id"]] = pair
+        pairs.setdefault((pair["id"], pair["text"], pair.get("scope")), {})[pair["match_id"]] = pair
     refused = {rejected["place"] for rejected in events.rejected}
     verdicts = iter(events.verdicts)
     return [
         Result(record.id, record.text, "deleted", record.id)
         if record.place in refused
-        else Result(**next(verdicts), pairs=tuple(pairs.get((record.id, record.text), {}).values()))
+        else Result(
+            **next(verdicts),
+            pairs=tuple(pairs.get((record.id, record.text, record.scope), {}).values()),
+        )
         for record in records
     ]

@@ -33,6 +33,8 @@ class Result:
     scope: str | None = None
     fields: dict[str, Any] | None = None
     """The user's own, as `keep` or `fields` gave them."""
+    revised: Literal["released", "regrouped", "corrected"] | None = None
+    """Why the verdict is no longer the one that the record first got."""
 
     @property
     def is_duplicate(self) -> bool:

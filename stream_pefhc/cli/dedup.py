@@ -5,6 +5,7 @@ import atexit
 import sys
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
@@ -12,24 +13,34 @@ from tqdm import tqdm
 from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.events import Events
 from stream_pefhc.engine.opening import open_engine
+from stream_pefhc.engine.window.identities import name_of as name_of_record
 from stream_pefhc.errors import InputError, SettingsError
 from stream_pefhc.output.files import OutputFile
+from stream_pefhc.output.pipes import await_reader
 from stream_pefhc.output.writers import open_writer
 from stream_pefhc.records.files import read_files
 from stream_pefhc.records.items import Item, Record
+from stream_pefhc.records.naming import SharedNames
 from stream_pefhc.records.notes import Notes
 from stream_pefhc.records.streams import name_of
-from stream_pefhc.records.times import format_time
 from stream_pefhc.settings import Settings
 from stream_pefhc.settings.engine import (
     ClusterSettings,
     EngineSettings,
+    NameSettings,
     RecogniserSettings,
     StoreSettings,
 )
 from stream_pefhc.settings.inputs import InputSettings
 
-SECTIONS = (InputSettings, RecogniserSettings, EngineSettings, ClusterSettings, StoreSettings)
+SECTIONS = (
+    InputSettings,
+    RecogniserSettings,
+    NameSettings,
+    EngineSettings,
+    ClusterSettings,
+    StoreSettings,
+)
 
 _UPDATE_SECONDS = 1.0
 
@@ -71,10 +82,8 @@ class _Output:
         self.writer.write(events)
         for rejected in events.rejected:
             tqdm.write(f"pefhc: {rejected['place']}: {rejected['cause']}", file=sys.stderr)
-        outcomes: list[str] = [verdict["status"] for verdict in events.verdicts]
-        for position, outcome in events.again.items():
-            outcomes[position] = outcome
-        self.counts.update(outcomes)
+        self.counts.update(events.outcomes())
+        self.counts["not found to delete"] += len(events.not_found)
         self.counts.update(
             rejected=len(events.rejected), skipped=events.skipped, deleted=events.deleted
         )
@@ -84,7 +93,17 @@ class _Output:
         counts = self.counts
         total = sum(counts[k] for k in ("new", "duplicate", "replayed", "edited"))
         parts = [f"{counts['new']:,} new", f"{counts['duplicate']:,} duplicate"]
-        others = ("replayed", "edited", "rejected", "skipped", "deleted")
+        others = (
+            "replayed",
+            "edited",
+            "rejected",
+            "skipped",
+            "deleted",
+            "not found to delete",
+            "released",
+            "regrouped",
+            "corrected",
+        )
         parts += [f"{counts[k]:,} {k}" for k in others if counts[k]]
         text = f"{total:,} record{'s' * (total != 1)} in {seconds:.1f} s: {', '.join(parts)}"
         text = "\n".join([text, *self.notes.summary()])
@@ -114,7 +133,8 @@ class _Owners:
         records = [item for item in batch if isinstance(item, Record) and item.own_id]
         for record in records:
             file = record.place.rpartition(":")[0] or record.place.rpartition("[")[0]
-            owner = self._recent.setdefault(record.id, self._older.get(record.id, file))
+            name = name_of_record(record.id, record.scope)
+            owner = self._recent.setdefault(name, self._older.get(name, file))
             record.own_id = owner == file
         if len(self._recent) > self._size:
             self._older, self._recent = self._recent, {}
@@ -138,6 +158,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         groups=arguments.emit == "groups",
         reasons=arguments.emit == "pairs",
         stories="reported" if arguments.emit == "stories" or report else "unused",
+        originals=arguments.emit == "unique" or arguments.output_format != "jsonl",
+        revisions=arguments.emit in ("verdicts", "unique") or not shared,
         guest=True,
     )
     atexit.register(engine.close)  # after `| head` or Ctrl-C, the next run needs the lease
@@ -147,47 +169,58 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         if report:
             report.add(events)
 
-    delivery = Delivery(engine, write)
     live = "-" in arguments.files and sys.stdin is not None and not sys.stdin.seekable()
-    run_name = format_time(time.time())
-    several = len(arguments.files) > 1 or arguments.files[0].lower().endswith(
-        (".zip", ".xlsx", ".xls", ".ods")
-    )
-    owners = _Owners(settings.window_size) if several else None
-    updated, unreadable = began, None
-    try:
-        for batch in read_files(arguments.files, settings, output.notes, output.writer.preview):
-            if owners:
-                owners.disown_strangers(batch)
+    batches = _batches(arguments.files, settings, output, shared)
+    # A run that fails in any way has told its reader nothing, since it will be run again.
+    with Delivery(engine, write) as delivery:
+
+        def tell() -> None:
             if shared:
-                _name_by_run(batch, run_name)
-            updates = live and time.monotonic() - updated > _UPDATE_SECONDS
-            if updates:
-                updated = time.monotonic()
-            delivery.send(batch, updates=updates)
-    except InputError as error:
-        unreadable = error
-    except KeyboardInterrupt:
-        output.writer.close()  # Ctrl-C is how a live pipe ends
-        raise
-    delivery.finish()
-    output.writer.close()
-    output.progress.close()
-    if report and unreadable and page.path.is_file():
-        print(f"pefhc: {page.path} is left as it was, since the run failed", file=sys.stderr)
-    elif report:
-        with page.replacing() as draft:
-            report.write(draft, engine, output.notes.unread)
-    if not arguments.quiet and (output.counts.total() or not unreadable):
-        print(output.summary(time.monotonic() - began, engine.late), file=sys.stderr)
-    if unreadable:
-        raise unreadable
+                await_reader(sys.stdout.fileno())
+            delivery.tell()
+
+        updated, unreadable, reading = began, None, True
+        try:
+            for batch in batches:
+                reading = False
+                if updates := live and time.monotonic() - updated > _UPDATE_SECONDS:
+                    if not output.writer.writes_at_close:
+                        tell()  # a pipe does not come again
+                    updated = time.monotonic()
+                delivery.send(batch, updates=updates)
+                reading = True
+        except InputError as error:
+            unreadable = error
+        except KeyboardInterrupt:
+            output.writer.close()  # Ctrl-C is how a live pipe ends
+            if live and reading:
+                delivery.tell()
+            raise
+        delivery.finish()
+        output.writer.close()
+        output.progress.close()
+        if report and unreadable and page.path.is_file():
+            print(f"pefhc: {page.path} is left as it was, since the run failed", file=sys.stderr)
+        elif report:
+            with page.replacing() as draft:
+                report.write(draft, engine, output.notes.unread)
+        if not unreadable:
+            tell()
+        if not arguments.quiet and (output.counts.total() or not unreadable):
+            print(output.summary(time.monotonic() - began, engine.late), file=sys.stderr)
+        if unreadable:
+            raise unreadable
     return 1 if output.counts["rejected"] else 0
 
 
-def _name_by_run(batch: list[Item], run_name: str) -> None:
-    """A line of standard input is not the record that an earlier run had on that line."""
-    piped = f"{name_of('-')}:"
-    for item in batch:
-        if isinstance(item, Record) and not item.own_id and item.id.startswith(piped):
-            item.id = f"{run_name}/{item.id}"
+def _batches(
+    files: list[str], settings: Settings, output: _Output, shared: bool
+) -> Iterator[list[Item]]:
+    several = len(files) > 1 or files[0].lower().endswith((".zip", ".xlsx", ".xls", ".ods"))
+    owners, names = _Owners(settings.window_size), SharedNames()
+    for batch in read_files(files, settings, output.notes, output.writer.preview):
+        if shared:
+            names.rename(batch)
+        if several:
+            owners.disown_strangers(batch)
+        yield batch

@@ -27,6 +27,7 @@ COMMANDS = {
     "produce": "send files to the input topic",
     "tail": "print a topic",
     "forget": "remove records from Redis and from every worker",
+    "correct": "change a record's verdict, and send the change downstream",
     "adopt": "keep the window in Redis after a change of settings or language data",
     "clusters": "show the fuzzy hierarchy of verbs and nouns",
     "dashboard": "watch the stream in a browser",

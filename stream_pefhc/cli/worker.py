@@ -12,6 +12,7 @@ from stream_pefhc.settings import Settings
 from stream_pefhc.settings.engine import (
     ClusterSettings,
     EngineSettings,
+    NameSettings,
     RecogniserSettings,
     StoreSettings,
 )
@@ -22,6 +23,7 @@ from stream_pefhc.streaming.connection import silence_client
 SECTIONS = (
     KafkaSettings,
     StoreSettings,
+    NameSettings,
     WorkerSettings,
     InputSettings,
     EngineSettings,

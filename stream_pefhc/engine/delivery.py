@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from time import monotonic
-from typing import Any
+from typing import Any, Self
 
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.engine.events import Events
@@ -15,12 +15,30 @@ class Delivery:
     """Takes an engine's events to their reader. The store hears of it only once they are written.
 
     `write` must return only when the events are out, and raise if they are not.
+
+    A `with` block is a run. If it fails or its process dies, what it has judged since the last
+    `tell` is taken back, so that those records hide nothing and are new when they come again.
     """
 
     def __init__(self, engine: Engine, write: Callable[[Events], None] = lambda _: None) -> None:
         self._engine, self._write = engine, write
         self._kept_up = monotonic()
         self._released: Mapping[int, int] = {}
+
+    def __enter__(self) -> Self:
+        self._engine.begin_run()
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if failure is None:
+                self.tell()
+        finally:
+            self._engine.end_run()
+
+    def tell(self) -> None:
+        """The reader has all that has been written, whatever becomes of the run."""
+        self._engine.tell()
 
     def send(self, items: Sequence[Item], *, updates: bool = False, lazy: bool = False) -> Events:
         """Judge a batch, then write its events and those of upkeep. Give the batch's own.
@@ -32,13 +50,13 @@ class Delivery:
         self._write(events)
         if not lazy or monotonic() - self._kept_up > _UPKEEP_SECONDS:
             self._keep_up(updates=updates)
-        self._engine.confirm()
+        self._engine.confirm(told=False)
         return events
 
     def finish(self) -> None:
         """Regroup, and write the late pairs and every group that has changed."""
         self._keep_up(final=True)
-        self._engine.confirm()
+        self._engine.confirm(told=False)
 
     async def publish(
         self,

@@ -4,35 +4,33 @@ import functools
 import logging
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
 
 from stream_pefhc.clustering.tree import cluster_tree
+from stream_pefhc.engine.answering import Answerer
+from stream_pefhc.engine.decisions.corrections import Corrector
 from stream_pefhc.engine.decisions.judge import Judge
 from stream_pefhc.engine.decisions.regrouping import Regrouper
 from stream_pefhc.engine.decisions.reporter import Reporter, verdict
-from stream_pefhc.engine.events import Events, Figures, Group, Pair, Regrouping, Rejected
+from stream_pefhc.engine.decisions.revisions import Reviser
+from stream_pefhc.engine.events import Events, Figures, Group, Pair, Regrouping, Verdict
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.stories.reporter import StoryReporter
-from stream_pefhc.engine.window.identities import Repeat
+from stream_pefhc.engine.window.identities import name_of
 from stream_pefhc.errors import UnavailableError
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.recognition.scoring import Scorer
-from stream_pefhc.records.items import Deletion, Item, Origin, Record, Rejection
+from stream_pefhc.records.items import Deletion, Item, Origin, Record
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import (
-    DELETION,
     EXPECTED,
-    NO_SOURCE,
-    PART,
-    REFUSED,
-    SENTENCE,
-    UNNAMED,
-    Decision,
     DivergedError,
     Entry,
     Store,
 )
 from stream_pefhc.stories.events import Story
+from stream_pefhc.text.aliases import read_aliases
 from stream_pefhc.text.analysis import Analyser
 
 P = ParamSpec("P")
@@ -42,7 +40,6 @@ StoryUse = Literal["reported", "kept", "unused"]
 
 _log = logging.getLogger(__name__)
 _REBUILDS = 3
-_DELETED = "a record with this id has been deleted, so its text was not kept or judged"
 
 
 def _recovering(
@@ -80,81 +77,136 @@ class Engine:
         groups: bool = True,
         reasons: bool = True,
         stories: StoryUse = "reported",
+        originals: bool = True,
+        revisions: bool = True,
     ) -> None:
+        """With `originals`, a released record is given as it came. With `revisions`, upkeep gives
+        the verdicts that have changed; otherwise they wait for `revised`, or for another engine.
+        """
+        self._keeps_originals, self._gives_revisions = originals or store.shared, revisions
         self.settings, self._store = settings, store
         self._reports_pairs, self._reports_groups, self._gives_reasons = pairs, groups, reasons
         self._scorer: Scorer = Recogniser.load(settings.model, settings.threshold, settings.fast)
         self._reports_stories = stories == "reported"
         self._keeps_stories = stories != "unused" or store.shared
-        self._analyser = Analyser(senses=settings.senses)
-        self._loaded = self._outbox_given = False
-        self.late = 0
-        """How many records judged here came after their own time had left the window."""
+        self._analyser = Analyser(settings.senses, read_aliases(settings.aliases))
+        self._loaded = self._outbox_given = self._has_run = False
+        self._offered: list[int] = []
+        """The notices that the last upkeep gave."""
+        self._written: set[int] = set()
+        """The notices that have been confirmed, but not told."""
         self.sync()
+
+    @property
+    def late(self) -> int:
+        """How many records judged here came after their own time had left the window."""
+        return self._answerer.late
 
     @_recovering
     def process(self, items: Sequence[Item], origins: Sequence[Origin] | None = None) -> Events:
         """Judge records and carry out deletes.
 
-        A record that comes again gets the same events. The exception is a record without an
-        origin: once `confirm` has been called for it, it is not put in `unique` again.
+        A record that comes again gets the same events, unless its verdict has been revised. One
+        without an origin is not put in `unique` again once `confirm` has been called for it.
         """
-        events, start = Events(), 0
+        events, start, answerer = Events(), 0, self._answerer
         handed: set[int] = set()
         while start < len(items):
             room = self._regrouper.until_due()
-            stop = start + room if room is not None and room > 0 else len(items)
-            self._process(items[start:stop], origins and origins[start:stop], events, handed)
-            start = stop
+            stop = min(len(items), start + room if room is not None and room > 0 else len(items))
+            stop = answerer.intake.cut(items, origins, range(start, stop))
+            answerer.answer(items[start:stop], origins and origins[start:stop], events, handed)
+            self._reviser.release()
             self._regroup_if_due()
-        self._handed |= handed
+            start = stop
+        answerer.handed |= handed
         return events
+
+    @_recovering
+    def forget(self, deletions: Sequence[Deletion]) -> Events:
+        """Only delete. What that releases is judged by the next engine to judge or keep up."""
+        events = Events()
+        self._answerer.answer(deletions, None, events, self._answerer.handed)
+        return events
+
+    @_recovering
+    def correct(self, id: str, duplicate_of: str | None, scope: str | None = None) -> Verdict:
+        """Make a record the duplicate of another, or else new. Upkeep gives what that changes."""
+        self._sync()
+        number = Corrector(self._store, self._replica, self._reviser).correct(
+            id, duplicate_of, scope
+        )
+        (record,) = self._reviser.records([number])
+        return self._reviser.verdict(number, record, self._judge.decide((), [number])[number])
+
+    @_recovering
+    def revised(self) -> Events:
+        """The verdicts that have changed, and others' deletes. They come again until confirmed."""
+        self._outbox_given, self._offered = False, []
+        self._sync()
+        self._reviser.release()
+        return self._notices()
+
+    @_recovering
+    def begin_run(self) -> None:
+        """Take back what failed runs left untold. Then all that follows is untold until `tell`."""
+        self._reviser.withdraw(wait=not self._has_run)
+        self._reviser.release()
+        self._store.begin_run()
+        self._has_run = True
+
+    @_recovering
+    def tell(self) -> None:
+        """The reader has all that was confirmed."""
+        self._store.tell(list(self._written))
+        self._written.clear()
+
+    def end_run(self) -> None:
+        self._store.end_run()
+        self._written.clear()
+        self._offered = []
 
     @_recovering
     def ask(self, records: Sequence[Record]) -> Events:
         """The events that each record would get if it came next. Nothing is remembered."""
         self._sync()
-        texts, times = [record.text for record in records], [record.time for record in records]
-        with self._replica.trial(texts, times, time.time()) as slots:
+        with self._replica.trial(records, time.time()) as slots:
             decisions = self._judge.ask((slots + self._replica.window.base).tolist())
             judged = list(zip(records, decisions.values(), strict=True))
             return Events([verdict(*each) for each in judged], self._reporter.pairs(judged))
 
     @_recovering
     def upkeep(self, *, final: bool = False, idle: bool = False, updates: bool = True) -> Events:
-        """Regroup if due, and give late pairs, and the groups and stories that changed or closed.
+        """Regroup if due, and give late pairs, and the verdicts, groups and stories that changed.
 
         With `idle` or `final`, regrouping is due whenever anything is new. Without `updates`, a
         group or story is given only when it closes, or in the `final` call.
         """
-        self._outbox_given = False
+        self._outbox_given, self._offered = False, []
         self._sync()
-        if not self._store.acquire():
-            return Events()
-        if self.settings.regroup_every and (final or idle):
-            self._regrouper.run()
-        self._regroup_if_due()
-        floor, updates = self._replica.floor, updates or final
-        if self._keeps_stories:
-            floor = self._stories.settled_floor(final)
-        outbox = self._store.outbox(floor, self._reports_groups and updates)
-        self._replica.catch_up(self._store.head)
-        events = Events(
-            pairs=self._reporter.late_pairs(outbox.links) if self._reports_pairs else [],
-            groups=self._reporter.changes(outbox) if self._reports_groups else [],
-        )
-        if self._keeps_stories:
-            reported = self._reports_stories
-            events.stories = self._stories.changes(floor, events=reported, updates=updates)
-        self._outbox_given = True
+        self._reviser.withdraw(wait=False)
+        self._reviser.release()
+        leased = self._store.acquire()
+        events = self._publish(final, idle, updates) if leased else Events()
+        if self._gives_revisions:
+            published = {"pairs": events.pairs, "groups": events.groups, "stories": events.stories}
+            events = replace(self._notices(), **cast(Any, published))
+        self._outbox_given = leased
         return events
 
     @_recovering
-    def confirm(self) -> None:
-        """All events given so far are safely out, so the store may let go of what expired."""
-        if self._handed:
-            self._store.mark_sent(list(self._handed))
-            self._handed.clear()
+    def confirm(self, told: bool = True) -> None:
+        """All events given so far are safely out, so the store may let go of what expired.
+
+        They are not `told` while they may still be lost on the way, or with the rest of the output.
+        """
+        if handed := self._answerer.handed:
+            self._store.mark_sent(list(handed))
+            handed.clear()
+        self._written.update(self._offered)
+        self._offered = []
+        if told:
+            self.tell()
         self._store.confirm(self._outbox_given)
         self._replica.compact(self._regrouper.oldest_needed())
 
@@ -168,7 +220,8 @@ class Engine:
         """These sources have a backlog: for a while, let nothing expire ahead of them."""
         now = time.time()
         if entries := [Entry(EXPECTED, "", source=source, appended=now) for source in sources]:
-            self._append(entries, {})
+            self._replica.append(entries, {})
+            self._regrouper.follow()
 
     @_recovering
     def sync(self) -> None:
@@ -225,6 +278,14 @@ class Engine:
             for (number, decision), root in zip(decisions.items(), roots, strict=True)
         }
 
+    @_recovering
+    def texts(self, ids: Iterable[tuple[str, str | None]]) -> dict[tuple[str, str | None], str]:
+        """By id and scope, the texts of those records that still stand."""
+        self._sync()
+        window, standing = self._replica.window, self._replica.identities.standing
+        found = ((each, n) for each in ids for n in standing(name_of(*each)))
+        return {each: window.texts[number - window.base] or "" for each, number in found}
+
     def verb_clusters(self) -> dict[int, list[str]]:
         """The labels of each sentence in the window, by its number in the store."""
         return self._replica.verb_labels(
@@ -246,7 +307,11 @@ class Engine:
         self._regrouper = Regrouper(settings, store, replica, self._judge)
         self._reporter = Reporter(store, replica, self._analyser, self._scorer, self._gives_reasons)
         self._stories = StoryReporter(settings, store, replica, self._judge, self._analyser)
-        self._handed: set[int] = set()
+        self._reviser = Reviser(store, replica, self._judge)
+        pairs = self._reporter if self._reports_pairs else None
+        parts = self._judge, self._regrouper, self._reviser, pairs
+        self._answerer = Answerer(store, replica, *parts, self._keeps_originals)
+        self._offered, self._written = [], set()
         self._sync()
         self._loaded = True
 
@@ -264,97 +329,27 @@ class Engine:
             if (self._regrouper.until_due() or 0) <= 0:
                 self._regrouper.run()
 
-    def _append(
-        self, entries: Sequence[Entry], holds: Mapping[int, int]
-    ) -> tuple[int, dict[int, Repeat]]:
-        first, repeats = self._replica.append(entries, holds)
-        self._regrouper.follow()
-        return first, repeats
+    def _notices(self) -> Events:
+        notices = [number for number in self._store.notices() if number not in self._written]
+        self._replica.catch_up(self._store.head)
+        events = self._reviser.events(notices) if notices else Events()
+        self._offered = notices
+        return events
 
-    def _settle(
-        self, repeats: Iterable[Repeat], decisions: Mapping[int, Decision]
-    ) -> dict[int, Decision]:
-        """Fix the outcomes of deliveries that were not judged, so that a replay gets the same.
-
-        An engine that started later may put the window's edge a few entries off, and so differ on
-        whether an id is still known.
-        """
-        outcomes = {
-            delivery: decisions.get(original, REFUSED)
-            for original, delivery in repeats
-            if delivery not in decisions
-        }
-        return self._store.settle(outcomes)
-
-    def _process(
-        self,
-        items: Sequence[Item],
-        origins: Sequence[Origin] | None,
-        events: Events,
-        handed: set[int],
-    ) -> None:
-        entries, records = _entries(items, origins, events)
-        if not entries:
-            return
-        holds = {origin.source: origin.offset for origin in origins or ()}
-        first, repeats = self._append(entries, holds)
-        fresh = [first + at for at in records if first + at not in repeats]
-        late = self._replica.clock.late.nonzero()[0].tolist()
-        self.late += sum(first + at not in repeats for at in late)
-        originals = sorted({repeat.original for repeat in repeats.values()}.difference(fresh))
-        decisions = self._judge.decide(fresh, originals)
-        settled = self._settle(repeats.values(), decisions) if origins else {}
-        owed = set() if origins else self._store.unsent(originals) - self._handed
-        matched, edits = [], set(self._replica.edits)
-        for at, record in records.items():
-            number = delivery = first + at
-            if number in repeats:
-                number, delivery = repeats[number]
-            decision = settled.get(delivery) or decisions.get(number, REFUSED)
-            if decision == REFUSED:
-                events.rejected.append(Rejected(place=record.place, cause=_DELETED, id=record.id))
-                continue
-            if number != first + at:
-                events.again[len(events.verdicts)] = "replayed"
-            elif number in edits:
-                events.again[len(events.verdicts)] = "edited"
-            events.verdicts.append(verdict(record, decision))
-            events.records.append(record)
-            if decision.matches:
-                matched.append((record, decision))
-            if not origins:
-                if number in handed or (number < first and number not in owed):
-                    continue
-                handed.add(number)
-            if decision.group is None:
-                events.unique.append(record)
-        if not origins:
-            handed.update(range(first, first + len(entries)))
-        if self._reports_pairs:
-            events.pairs += self._reporter.pairs(matched)
-        self._replica.erase()
-
-
-def _entries(
-    items: Sequence[Item], origins: Sequence[Origin] | None, events: Events
-) -> tuple[list[Entry], dict[int, Record]]:
-    """The items that go to the log, and the records among them by position. Counts the rest."""
-    now = round(time.time(), 3)
-    entries: list[Entry] = []
-    records = {}
-    for item, (source, offset, received) in zip(
-        items, origins or [Origin(NO_SOURCE, 0, now)] * len(items), strict=True
-    ):
-        if isinstance(item, Record):
-            records[len(entries)] = item
-            marks = (0 if item.own_id else UNNAMED) | (0 if item.document is None else PART)
-            logged = SENTENCE, item.id, marks, item.text, item.time, source, offset, received, now
-            entries.append(Entry(*logged, item.source, item.link))
-        elif isinstance(item, Deletion):
-            entries.append(Entry(DELETION, item.id, source=source, offset=offset, appended=now))
-            events.deleted += 1
-        elif isinstance(item, Rejection):
-            events.rejected.append(Rejected(place=item.place, cause=item.cause, id=item.id))
-        else:
-            events.skipped += 1
-    return entries, records
+    def _publish(self, final: bool, idle: bool, updates: bool) -> Events:
+        if self.settings.regroup_every and (final or idle):
+            self._regrouper.run()
+        self._regroup_if_due()
+        floor, updates = self._replica.floor, updates or final
+        if self._keeps_stories:
+            floor = self._stories.settled_floor(final)
+        outbox = self._store.outbox(floor, self._reports_groups and updates)
+        self._replica.catch_up(self._store.head)
+        events = Events(
+            pairs=self._reporter.late_pairs(outbox.links) if self._reports_pairs else [],
+            groups=self._reporter.changes(outbox) if self._reports_groups else [],
+        )
+        if self._keeps_stories:
+            reported = self._reports_stories
+            events.stories = self._stories.changes(floor, events=reported, updates=updates)
+        return events

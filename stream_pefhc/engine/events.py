@@ -1,7 +1,7 @@
 """What the engine reports. Each dictionary is the JSON value of one message or line."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from stream_pefhc.records.items import Record
 from stream_pefhc.stories.events import Story
@@ -19,6 +19,9 @@ class Verdict(TypedDict):
     story: str
     updates: str | None
     relation: Literal["same", "covered"] | None
+    revised: NotRequired[Literal["released", "regrouped", "corrected"]]
+    scope: NotRequired[str]
+    fields: NotRequired[dict[str, Any]]
 
 
 class Pair(TypedDict):
@@ -30,11 +33,15 @@ class Pair(TypedDict):
     group: str
     route: Route
     reasons: list[str]
+    scope: NotRequired[str]
+    fields: NotRequired[dict[str, Any]]
+    match_fields: NotRequired[dict[str, Any]]
 
 
 class Wording(TypedDict):
     id: str
     text: str
+    fields: NotRequired[dict[str, Any]]
 
 
 class Group(TypedDict):
@@ -47,6 +54,14 @@ class Group(TypedDict):
     nouns: list[str]
     wordings: list[Wording]
     closed: bool
+    scope: NotRequired[str]
+
+
+class Deleted(TypedDict):
+    """Without a scope, it stands for that id in every scope."""
+
+    id: str
+    scope: NotRequired[str]
 
 
 class Rejected(TypedDict):
@@ -83,7 +98,18 @@ class Events:
     groups: list[Group] = field(default_factory=list)
     stories: list[Story] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
+    deletions: list[Deleted] = field(default_factory=list)
     skipped: int = 0
-    deleted: int = 0
+    deleted: int = field(default=0, compare=False)
+    """The deletes that found a text in the window."""
+    not_found: list[str] = field(default_factory=list, compare=False)
+    """The ids of the other deletes."""
     again: dict[int, Literal["edited", "replayed"]] = field(default_factory=dict, compare=False)
     """The verdicts whose ids have come before, by position."""
+
+    def outcomes(self) -> list[str]:
+        """What each verdict counts as: a replay, an edit, a kind of revision, or its status."""
+        return [
+            self.again.get(at) or verdict.get("revised") or verdict["status"]
+            for at, verdict in enumerate(self.verdicts)
+        ]

@@ -30,6 +30,8 @@ def open_engine(
     groups: bool = True,
     reasons: bool = True,
     stories: StoryUse = "reported",
+    originals: bool = True,
+    revisions: bool = True,
     guest: bool = False,
     follow: bool = False,
 ) -> Engine:
@@ -38,6 +40,7 @@ def open_engine(
     To `follow` is to be a guest that takes the stored state's settings in place of its own.
     """
     reports: dict[str, Any] = {"pairs": pairs, "groups": groups, "reasons": reasons}
+    reports |= {"originals": originals, "revisions": revisions}
     if not redis:
         return Engine(settings, MemoryStore(), stories=stories, **reports)
     from stream_pefhc.store.shared import RedisStore

@@ -15,9 +15,22 @@ from stream_pefhc.engine.window.clock import EXPECTED as ANNOUNCES
 from stream_pefhc.engine.window.clock import SENDS, SILENT, Clock
 from stream_pefhc.engine.window.columns import FACTS, FOREVER, UNDECIDED
 from stream_pefhc.engine.window.handover import pack, unpack
-from stream_pefhc.engine.window.identities import Identities, Repeat
+from stream_pefhc.engine.window.identities import Identities, Repeat, id_and_scope
+from stream_pefhc.records.items import Record
 from stream_pefhc.settings import Settings
-from stream_pefhc.store.base import DELETION, ERASED, EXPECTED, NO_SOURCE, SENTENCE, Entry, Store
+from stream_pefhc.store.base import (
+    DELETION,
+    ERASED,
+    EXPECTED,
+    NO_SOURCE,
+    PART,
+    REVISED,
+    SENTENCE,
+    WITHDRAWAL,
+    WITHDRAWN,
+    Entry,
+    Store,
+)
 from stream_pefhc.stories.tracker import Tracker
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.lexicon import load_lexicon
@@ -39,13 +52,13 @@ class Replica:
         self.clock = Clock(self.span, settings.window_size, store.floor > 0)
         self.method = method_of(settings)
         self.index = Index(self.window, self.lexicon, settings, self.method)
-        self._identities = Identities(self.window, self.span)
+        self.identities = Identities(self.window, self.span)
         self.tracker = Tracker(store.floor, self.window.ids, self.span)
         self._sharing = Sharing(store, self.tracker)
         self.updated_ids: dict[int, str] = {}
         """By a record's number, the id of the record whose fact it updates."""
-        self.withdrawn: list[tuple[int, str]] = []
-        """The number and the id of each edit and delete."""
+        self.withdrawn: list[tuple[int, str, str | None]] = []
+        """The number, id and scope of each edit and delete. No scope stands for every scope."""
         self._others_wrote = -_ALONE_AFTER
         self.torn = False
         """Whether a change was cut short, as by Ctrl-C, so that the arrays disagree."""
@@ -54,11 +67,6 @@ class Replica:
     def floor(self) -> int:
         """The number of the oldest entry in the window. Older ones may be held for replays."""
         return self.window.base + self.clock.floor
-
-    @property
-    def edits(self) -> list[int]:
-        """The sentences that have replaced another since the last `erase`."""
-        return self._identities.edits
 
     def live(self, start: int = 0) -> Array:
         """The slots in the window, from `start` on, of sentences not edited or deleted since."""
@@ -115,46 +123,60 @@ class Replica:
         facts["source"], facts["offset"] = columns.source, columns.offset
         facts["marks"] = columns.marks
         window.extend(entries, facts)
-        roles = np.where(kind == SENTENCE, SENDS, np.where(kind == EXPECTED, ANNOUNCES, SILENT))
+        arrives = (kind == SENTENCE) & (facts["marks"] & REVISED == 0)
+        roles = np.where(arrives, SENDS, np.where(kind == EXPECTED, ANNOUNCES, SILENT))
         appended = np.array(columns.appended, np.float64)
         self.clock.advance(window.facts, start, columns.source, roles, appended)
-        retired = len(self._identities.retired)
-        repeats = self._identities.resolve(first, entries)
+        retired = len(self.identities.retired)
+        repeats = self.identities.resolve(first, entries)
         window.set_words(start, analysed)
         for number in repeats:
-            window.blank(number - window.base)
+            window.tokens(number - window.base).view(np.uint8)[:] = 0
         self.index.add(start)
+        if (kind == WITHDRAWAL).any():
+            self.index.remove(window.facts["marks"] & WITHDRAWN != 0)
         records = kind == SENTENCE
         records[[number - first for number in repeats]] = False
         self._track(start, records)
-        for number in self._identities.retired[retired:]:
+        for number in self.identities.retired[retired:]:
             when = number + int(window.facts["life"][number - window.base]) + 1
             self.tracker.retire(when, number)
-            self.withdrawn.append((when, window.ids[number - window.base]))
+            slot = number - window.base
+            self.withdrawn.append((when, window.ids[slot], window.scope(slot)))
         for at in np.flatnonzero(kind == DELETION).tolist():
-            self.withdrawn.append((first + at, columns.id[at]))
+            names = self.identities.removals[first + at].names
+            self.withdrawn += [(first + at, *id_and_scope(name)) for name in names]
         self.torn = False
         return repeats
 
     def _track(self, start: int, records: Array) -> None:
         facts = self.window.facts[start : len(self.window)]
         rows = {"time": np.where(facts["timed"], facts["time"], np.nan), "reach": facts["reach"]}
-        self.tracker.extend(self.window.sentences, rows, records)
+        self.tracker.extend(self.window.sentences, rows | {"scope": facts["scope"]}, records)
 
     @contextlib.contextmanager
-    def trial(
-        self, texts: Sequence[str], times: Sequence[float | None], now: float
-    ) -> Iterator[Array]:
+    def trial(self, records: Sequence[Record], now: float) -> Iterator[Array]:
         """Hold texts at the end of the window, unseen by any other, while they are matched."""
         window, start = self.window, len(self.window)
-        slots = np.arange(start, start + len(texts))
-        facts = _facts(np.ones(len(texts), bool), times, [now] * len(texts))
+        slots, every = np.arange(start, start + len(records)), np.ones(len(records), bool)
+        entries = [
+            Entry(
+                SENTENCE,
+                "",
+                text=each.text,
+                publisher=each.source,
+                link=each.link,
+                scope=each.scope,
+            )
+            for each in records
+        ]
+        facts = _facts(every, [record.time for record in records], [now] * len(records))
         facts["source"] = NO_SOURCE
         facts["reach"] = np.minimum(start - self.clock.floor, self._size) + slots - start
         try:
-            window.extend([Entry(SENTENCE, "", text=text) for text in texts], facts)
-            window.set_words(start, self._analyser.analyse(texts))
-            self._track(start, np.ones(len(texts), bool))
+            window.extend(entries, facts)
+            window.set_words(start, self._analyse(entries))
+            self._track(start, every)
             self.tracker.ask()
             yield slots
         finally:
@@ -177,22 +199,33 @@ class Replica:
 
     def erase(self) -> None:
         """Remove deleted texts and second copies, first from the store and then from here."""
-        window, identities = self.window, self._identities
+        window, identities = self.window, self.identities
         erased, retired = identities.erased, identities.retired
         if not (erased or retired):
             return
-        entries: dict[int, Entry] = {}
-        for number, kind in erased.items():
-            facts = window.facts[number - window.base]
-            id, source, offset = window.ids[number - window.base], facts["source"], facts["offset"]
-            entries[number] = Entry(kind, id, source=int(source), offset=int(offset))
+        entries = {number: self._remains(number, kind) for number, kind in erased.items()}
         deleted = [number for number, kind in erased.items() if kind == ERASED]
-        self._store.erase(entries, self.verb_labels(deleted + retired), retired + identities.edits)
-        for number in deleted:
+        self._store.erase(entries, self.verb_labels(deleted + retired), retired, identities.edits)
+        for number in erased:
             window.blank(number - window.base)
         erased.clear()
         retired.clear()
         identities.edits.clear()
+
+    def _remains(self, number: int, kind: int) -> Entry:
+        """What stays of an erased entry: enough for a replay of it, or of its delete."""
+        slot = number - self.window.base
+        old = self.window.entry(slot)
+        return Entry(
+            kind,
+            old.id,
+            old.marks & (PART | REVISED),
+            source=old.source,
+            offset=old.offset,
+            key=old.key,
+            scope=self.window.scope(slot),
+            repost_of=old.repost_of,
+        )
 
     def compact(self, needed: int) -> None:
         """Drop what the store has dropped, once that is enough to be worth a pass over the rest."""
@@ -201,7 +234,7 @@ class Replica:
         if count >= max(_LEAST_DROP, len(self.window) // 8):
             self.erase()
             self.torn = True
-            self._identities.drop(count)
+            self.identities.drop(count)
             self.index.drop(count)
             self.clock.drop(count)
             self.tracker.drop(count)

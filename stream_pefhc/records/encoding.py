@@ -39,7 +39,10 @@ def to_message(item: Record | Deletion) -> tuple[bytes, bytes | None]:
     """
     key = item.id.encode()
     if isinstance(item, Deletion):
-        return key, None
+        if item.scope is None:
+            return key, None
+        deletion = {"id": item.id, "scope": item.scope, "deleted": True, ENVELOPE: None}
+        return key, orjson.dumps(deletion)
     value = as_it_came(item)
     if item.own_id and item.document is None and item.scope is None and item.fields is None:
         match _DEFAULT.json(value, ""):

@@ -73,3 +73,5 @@ class Origin(NamedTuple):
     source: int
     offset: int
     received: float
+    key: str | None = None
+    """Its message's key."""

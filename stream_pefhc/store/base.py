@@ -4,17 +4,27 @@ A store is an ordered log of entries, numbered from 0, with a decision for each 
 engine's window is a function of the log, so engines that share a store agree.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import orjson
 
 SENTENCE, DELETION, ERASED, EXPECTED = -1, -2, -3, -4
 """Kinds of entry: a text, a delete, a text that was deleted, and word of a source's backlog."""
+SHORTENING = -5
+"""A document now ends before the sentence with this entry's id."""
+WITHDRAWAL = -6
+"""A failed run's entries are taken back: `offset` of them, from the number `revises` on."""
 NO_SOURCE = -1
 """The source of a record that came from a file or from Python, and will not be delivered again."""
 UNNAMED, PART = 1, 2
 """Marks on an id: it only names a place; it is a document's id, `#` and a number."""
+BY_KEY = 4
+"""The id was its message's key."""
+REVISED, CORRECTED = 8, 16
+"""The entry holds a record again to change its verdict; an operator has given that verdict."""
+WITHDRAWN = 32
+"""Set in the window, on the entries that a withdrawal has taken back."""
 
 
 class Entry(NamedTuple):
@@ -44,7 +54,9 @@ class Entry(NamedTuple):
     revises: int | None = None
     """The number of the earlier entry that it replaces or takes back."""
     correction: str | None = None
-    """An operator's verdict: the id of the record that it repeats, or "" for new."""
+    """An operator's decision, packed."""
+    together: int | None = None
+    """How many revisions came just before it, in the same append."""
 
     def packed(self) -> bytes:
         return pack_row(tuple(self))
@@ -123,6 +135,20 @@ class Outbox(NamedTuple):
     """The groups under this number have been published as closed."""
 
 
+class Rehoming(NamedTuple):
+    """An orphaned group has been dealt with."""
+
+    group: int
+    members: Sequence[int]
+    """As they were read."""
+    moves: Mapping[int, Sequence[int]]
+    """By another group, the members that go there with their verdicts unchanged."""
+
+    def staying(self) -> list[int]:
+        moved = {number for numbers in self.moves.values() for number in numbers}
+        return [number for number in self.members if number not in moved]
+
+
 class StoryMarks(NamedTuple):
     """How far into the log the stories have been kept up."""
 
@@ -164,6 +190,10 @@ class Store(Protocol):
     regroupings: int
     """The number of the current hierarchy, as of the last call."""
 
+    @property
+    def orphans(self) -> int:
+        """How many groups `orphaned` would give, as of the last call."""
+
     def open(self) -> None:
         """Start, or start again, as a reader that has seen nothing."""
 
@@ -176,7 +206,9 @@ class Store(Protocol):
         """Give the first entry's number. Any analysis is kept for readers for a few seconds.
 
         Entries from `floor` on are kept until each source in `holds` is released past its offset.
-        Without holds nothing will deliver them again, so they count as unsent until marked sent.
+        Without holds nothing will deliver them again, so they count as unsent until marked sent,
+        and they belong to the run that has begun. Revisions become notices instead, and a revision
+        takes over its sentence's original.
         """
 
     def read(self, start: int, limit: int) -> Page: ...
@@ -199,9 +231,45 @@ class Store(Protocol):
         self,
         entries: Mapping[int, Entry],
         verbs: Mapping[int, Sequence[str]],
-        touched: Iterable[int],
+        retired: Sequence[int],
+        edits: Sequence[int],
     ) -> None:
-        """Overwrite entries, take sentences out of verb clusters, and mark the `touched`."""
+        """Overwrite entries, and take sentences out of verb clusters.
+
+        The groups and stories of the `retired` and of their `edits` count as changed.
+        """
+
+    def keep(self, originals: Mapping[int, bytes]) -> None:
+        """Keep hidden records as they came, until they are erased or expire."""
+
+    def originals(self, numbers: Sequence[int]) -> dict[int, bytes]: ...
+
+    def orphaned(self) -> dict[int, Sequence[int]]:
+        """The groups whose first records have been retired since they were last rehomed."""
+
+    def rehome(self, rehomings: Sequence[Rehoming]) -> None:
+        """Each is ignored if its group has changed since it was read, and then stays orphaned."""
+
+    def notices(self) -> list[int]:
+        """The entries that this engine's readers have yet to be told of, in order.
+
+        Workers get the revisions of Kafka's records and the deletes by guests, and only under the
+        lease. Guests get the revisions of guests' records.
+        """
+
+    def begin_run(self) -> None:
+        """What is appended from now on has not been told, until `tell` says so."""
+
+    def tell(self, notices: Sequence[int]) -> None:
+        """The reader has these notices, and all that the run has appended so far."""
+
+    def end_run(self) -> None:
+        """Give up whatever the run has not told. It never raises."""
+
+    def failed_runs(self, wait: bool) -> dict[str, list[range]]:
+        """The entries that each left untold. With `wait`, it includes one killed a moment ago."""
+
+    def drop_run(self, run: str) -> None: ...
 
     def chain(self, links: Sequence[tuple[int, int]]) -> None:
         """Merge each two groups, named by representative, under the earlier one."""
@@ -220,7 +288,8 @@ class Store(Protocol):
     def outbox(self, floor: int, changed: bool) -> Outbox:
         """Groups under `floor` are closing. Changed groups are left waiting unless asked for."""
 
-    def groups(self) -> dict[int, Sequence[int]]: ...
+    def groups(self, only: Sequence[int] | None = None) -> dict[int, Sequence[int]]:
+        """The members of all groups that may be open, or of those among these that exist."""
 
     def steps(self, start: int) -> list[bytes]:
         """The next few stretches of the stories' steps that end after this number."""

@@ -1,10 +1,12 @@
 """The store of an engine that runs alone."""
 
 from array import array
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from stream_pefhc.errors import StateError
 from stream_pefhc.store.base import (
+    REVISED,
     Commit,
     Decision,
     Entry,
@@ -13,6 +15,7 @@ from stream_pefhc.store.base import (
     Page,
     Past,
     Regrouped,
+    Rehoming,
     StoryMarks,
 )
 
@@ -33,6 +36,13 @@ class MemoryStore:
         self._first = 0
         self._holds: dict[tuple[int, int], int] = {}
         self._unsent: set[int] = set()
+        self._untold: list[range] | None = None
+        self._failed: list[range] = []
+        self._notices: set[int] = set()
+        self._originals: dict[int, bytes] = {}
+        self._retired: set[int] = set()
+        self._orphaned: set[int] = set()
+        self._adoptive: set[int] = set()
         self._members: dict[int, array[int]] = {}
         self._parents: dict[int, int] = {}
         self._changed: set[int] = set()
@@ -44,6 +54,10 @@ class MemoryStore:
         self._pasts: dict[int, Past] = {}
         self._noted: tuple[StoryMarks, Mapping[int, Past], Sequence[int]] | None = None
         self._taken = (0, 0, frozenset[int]())
+
+    @property
+    def orphans(self) -> int:
+        return len(self._orphaned)
 
     def open(self) -> None:
         if self.head:
@@ -57,8 +71,16 @@ class MemoryStore:
     ) -> int:
         for hold in holds.items():
             self._holds.setdefault(hold, floor)
-        if not holds:
-            self._unsent.update(range(self.head, self.head + len(entries)))
+        numbers = range(self.head, self.head + len(entries))
+        if entries and entries[0].marks & REVISED:
+            self._notices.update(numbers)
+            for number, entry in zip(numbers, entries, strict=True):
+                if entry.revises in self._originals:
+                    self._originals[number] = self._originals.pop(entry.revises)
+        elif not holds and entries and entries[0].revises is None:
+            self._unsent.update(numbers)
+            if self._untold is not None:
+                self._untold.append(numbers)
         self._decisions += [None] * len(entries)
         self.head += len(entries)
         return self.head - len(entries)
@@ -101,13 +123,58 @@ class MemoryStore:
         self,
         entries: Mapping[int, Entry],
         verbs: Mapping[int, Sequence[str]],
-        touched: Iterable[int],
+        retired: Sequence[int],
+        edits: Sequence[int],
     ) -> None:
-        for number, decision in self.decisions(list(touched)).items():
+        for number in entries:
+            self._originals.pop(number, None)
+        for number, decision in self.decisions([*retired, *edits]).items():
             self._touched.add(number)
             group = self._root(number if decision.group is None else decision.group)
             if group in self._members:
                 self._changed.add(group)
+            if group != number and group in self._retired:
+                self._changed |= self._adoptive
+        self._retired.update(number for number in retired if number >= self.floor)
+        self._orphaned.update(number for number in retired if number in self._members)
+
+    def keep(self, originals: Mapping[int, bytes]) -> None:
+        self._originals |= originals
+
+    def originals(self, numbers: Sequence[int]) -> dict[int, bytes]:
+        return {number: self._originals[number] for number in numbers if number in self._originals}
+
+    def orphaned(self) -> dict[int, Sequence[int]]:
+        return {group: list(self._members[group]) for group in sorted(self._orphaned)}
+
+    def rehome(self, rehomings: Sequence[Rehoming]) -> None:
+        for each in rehomings:
+            if len(self._members[each.group]) == len(each.members):
+                self._orphaned.remove(each.group)
+                self._members[each.group] = array("q", each.staying())
+                for group, members in each.moves.items():
+                    self._join(self._root(group), members)
+                    self._adoptive.add(self._root(group))
+
+    def notices(self) -> list[int]:
+        return sorted(self._notices)
+
+    def begin_run(self) -> None:
+        self._untold = []
+
+    def tell(self, notices: Sequence[int]) -> None:
+        self._notices.difference_update(notices)
+        self._untold = self._untold and []
+
+    def end_run(self) -> None:
+        self._failed += self._untold or ()
+        self._untold = None
+
+    def failed_runs(self, wait: bool) -> dict[str, list[range]]:
+        return {"": self._failed} if self._failed else {}
+
+    def drop_run(self, run: str) -> None:
+        self._failed = []
 
     def chain(self, links: Sequence[tuple[int, int]]) -> None:
         for link in links:
@@ -144,8 +211,9 @@ class MemoryStore:
             self._closed,
         )
 
-    def groups(self) -> dict[int, Sequence[int]]:
-        return dict(self._members)
+    def groups(self, only: Sequence[int] | None = None) -> dict[int, Sequence[int]]:
+        wanted = self._members if only is None else filter(self._members.__contains__, only)
+        return {group: self._members[group] for group in wanted}
 
     def steps(self, start: int) -> list[bytes]:
         return []
@@ -186,12 +254,14 @@ class MemoryStore:
         del self._links[:links]
         self._changed -= changed
         floor = max(self.floor, min([self._closed, *self._holds.values()]))
-        for number in range(self.floor, floor):
-            self._members.pop(number, None)
-            self._parents.pop(number, None)
-            self._changed.discard(number)
-            self._unsent.discard(number)
-            self._touched.discard(number)
+        expired = range(self.floor, floor)
+        tables: list[dict[int, Any]] = [self._members, self._parents, self._originals]
+        for table in filter(None, tables):
+            for number in expired:
+                table.pop(number, None)
+        marked = self._changed, self._unsent, self._touched, self._notices
+        for numbers in filter(None, (*marked, self._retired, self._orphaned, self._adoptive)):
+            numbers.difference_update(expired)
         self.floor = floor
         if 8 * (floor - self._first) > len(self._decisions):
             del self._decisions[: floor - self._first]
@@ -205,7 +275,9 @@ class MemoryStore:
             group = self._parents[group]
         return group
 
-    def _join(self, group: int, members: list[int]) -> None:
+    def _join(self, group: int, members: Sequence[int]) -> None:
         if group >= self.floor:
             self._members.setdefault(group, array("q")).extend(members)
             self._changed.add(group)
+            if members and group in self._retired:
+                self._orphaned.add(group)

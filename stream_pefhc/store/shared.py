@@ -2,7 +2,7 @@
 
 import contextlib
 import secrets
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from importlib import resources
 from typing import Any
 
@@ -10,6 +10,9 @@ import orjson
 
 from stream_pefhc.errors import PefhcError, StateError
 from stream_pefhc.store.base import (
+    DELETION,
+    NO_SOURCE,
+    REVISED,
     Commit,
     Decision,
     DivergedError,
@@ -19,13 +22,15 @@ from stream_pefhc.store.base import (
     Page,
     Past,
     Regrouped,
+    Rehoming,
     StoryMarks,
 )
 from stream_pefhc.store.connection import Connection
+from stream_pefhc.store.runs import Runs
 
 FORMAT = 2
 _STAMP = 8
-_REPLICATED = ("commit", "settle", "erase")
+_REPLICATED = ("commit", "settle", "erase", "keep")
 """Events rest on these writes, so none goes out before Redis's replicas hold them."""
 _ABANDONED = 1_000_000
 """A hold this many entries under the window is given up: its source is no longer read."""
@@ -51,6 +56,7 @@ class RedisStore:
         source = (resources.files("stream_pefhc.store") / "state.lua").read_bytes()
         self._script = self._connection.client.register_script(source)
         self._claim = {"owner": secrets.token_hex(8), "guest": guest, "lease": round(lease * 1000)}
+        self._runs = Runs(url, namespace, lambda *call: self._call(*call))
         self._fence = 0
         self.outdated = False
         """Whether an earlier release stored the state, as of the last `stored_shape`."""
@@ -58,7 +64,7 @@ class RedisStore:
         self._pasts: list[bytes] = []
         self._marked = {"version": 0, "since": 0}
         self._seen: dict[str, Any] = {}
-        self.head = self.floor = self.regroupings = 0
+        self.head = self.floor = self.regroupings = self.orphans = 0
 
     def stored_shape(self, required: bool = False) -> dict[str, Any]:
         """What shaped the stored state, or this store's own shape where there is none yet."""
@@ -114,7 +120,16 @@ class RedisStore:
     ) -> int:
         stamp = secrets.token_hex(_STAMP // 2)
         names = [f"{source}:{offset}" for source, offset in holds.items()]
-        argument = {"stamp": stamp, "holds": names, "floor": floor}
+        argument: dict[str, Any] = {"stamp": stamp, "holds": names, "floor": floor}
+        if entries and entries[0].marks & REVISED:
+            if self.outdated:
+                raise StateError(
+                    f"{self._name} is of an earlier release: upgrade the workers first"
+                )
+            argument["revised"] = [(entry.revises, entry.source == NO_SOURCE) for entry in entries]
+        elif entries and entries[0].revises is None and not holds:
+            deletes = [at for at, entry in enumerate(entries) if entry.kind == DELETION]
+            argument |= {"deletes": deletes, **self._runs.owner()}
         first: int = self._call("append", argument, analysis, *map(Entry.packed, entries))
         self._seen.update(last=self.head - 1, stamp=stamp)
         return first
@@ -172,14 +187,57 @@ class RedisStore:
         self,
         entries: Mapping[int, Entry],
         verbs: Mapping[int, Sequence[str]],
-        touched: Iterable[int],
+        retired: Sequence[int],
+        edits: Sequence[int],
     ) -> None:
         argument = {
             "numbers": list(entries),
             "verbs": list(verbs.items()),
-            "touched": list(touched),
+            "retired": retired,
+            "touched": [*retired, *edits],
         }
         self._call("erase", argument, *map(Entry.packed, entries.values()))
+
+    def keep(self, originals: Mapping[int, bytes]) -> None:
+        self._call("keep", list(originals), *originals.values())
+
+    def originals(self, numbers: Sequence[int]) -> dict[int, bytes]:
+        stored = self._call("originals", numbers)
+        return {number: packed for number, packed in zip(numbers, stored, strict=True) if packed}
+
+    def orphaned(self) -> dict[int, Sequence[int]]:
+        return _members(self._call("orphaned", 0))
+
+    def rehome(self, rehomings: Sequence[Rehoming]) -> None:
+        rows = [
+            {
+                "group": each.group,
+                "read": _listed(each.members),
+                "staying": _listed(each.staying()),
+                "moves": [(group, _listed(members)) for group, members in each.moves.items()],
+            }
+            for each in rehomings
+        ]
+        self._call("rehome", rows)
+
+    def notices(self) -> list[int]:
+        guest = self._claim["guest"]
+        return list(map(int, self._call("notices", guest))) if guest or self._fence else []
+
+    def begin_run(self) -> None:
+        self._runs.begin()
+
+    def tell(self, notices: Sequence[int]) -> None:
+        self._runs.tell(notices)
+
+    def end_run(self) -> None:
+        self._runs.end()
+
+    def failed_runs(self, wait: bool) -> dict[str, list[range]]:
+        return self._runs.failed(wait)
+
+    def drop_run(self, run: str) -> None:
+        self._runs.drop(run)
 
     def chain(self, links: Sequence[tuple[int, int]]) -> None:
         self._call("chain", links)
@@ -215,8 +273,8 @@ class RedisStore:
         }
         return outbox
 
-    def groups(self) -> dict[int, Sequence[int]]:
-        return _members(self._call("groups", 0))
+    def groups(self, only: Sequence[int] | None = None) -> dict[int, Sequence[int]]:
+        return _members(self._call("groups", only or [])) if only or only is None else {}
 
     def steps(self, start: int) -> list[bytes]:
         return list(self._call("steps", start))
@@ -254,6 +312,7 @@ class RedisStore:
     def close(self) -> None:
         with contextlib.suppress(DivergedError, PefhcError):
             self.confirm(out=False)
+        self._runs.close()
         self._connection.client.close()
 
     def _call(self, operation: str, argument: object, *values: bytes) -> Any:
@@ -262,7 +321,7 @@ class RedisStore:
             reply = self._script(keys=[self._meta], args=arguments)
             if operation in _REPLICATED:
                 self._connection.await_replicas()
-        self._seen["version"], self.head, self.floor, self.regroupings, result = reply
+        self._seen["version"], self.head, self.floor, self.regroupings, self.orphans, result = reply
         return result
 
     def _refuse_other_shape(self, stored: Mapping[str, Any]) -> None:
@@ -277,6 +336,10 @@ class RedisStore:
                 "`pefhc adopt` with the new settings to keep the window, or choose another "
                 "--namespace"
             )
+
+
+def _listed(numbers: Sequence[int]) -> str:
+    return "".join(f"{number} " for number in numbers)
 
 
 def _members(rows: list[list[bytes]]) -> dict[int, Sequence[int]]:

@@ -12,10 +12,14 @@ local HOLDS, UNSENT = prefix .. 'holds', prefix .. 'unsent'
 local LEASE, SERVED, ANALYSIS = prefix .. 'lease', prefix .. 'served', prefix .. 'analysis:'
 local STEPS, TOUCHED = prefix .. 'story:steps', prefix .. 'story:touched'
 local PASTS, PAST_IDS, NAMED = prefix .. 'story:pasts', prefix .. 'story:ids', prefix .. 'story:named'
+local RETIRED, ORPHANED, ADOPTIVE = prefix .. 'retired', prefix .. 'orphaned', prefix .. 'adoptive'
+local FOR_WORKERS, FOR_GUESTS = prefix .. 'notices:workers', prefix .. 'notices:guests'
+local ORIGINALS = prefix .. 'originals'
+local RUNS, UNTOLD, ALIVE = prefix .. 'runs', prefix .. 'run:untold:', prefix .. 'run:alive:'
 local STAMP = 8 -- each entry starts with the random stamp of the append that wrote it
 local READS = {read = true, decisions = true, unsent = true, roots = true, regrouped = true,
   outbox = true, groups = true, steps = true, story_marks = true, pasts = true,
-  pasts_naming = true}
+  pasts_naming = true, originals = true, orphaned = true, notices = true, runs = true}
 local TRIM = 50000 -- the most entries dropped in one call, so that no client waits long
 
 local seen, argument = cjson.decode(ARGV[2]), cjson.decode(ARGV[3])
@@ -53,7 +57,10 @@ end
 
 local function join(group, members)
   if group < floor then return end
-  if members ~= '' then call('APPEND', prefix .. 'group:' .. group, members) end
+  if members ~= '' then
+    call('APPEND', prefix .. 'group:' .. group, members)
+    if call('ZSCORE', RETIRED, group) then call('ZADD', ORPHANED, group, group) end
+  end
   call('ZADD', GROUPS, group, group)
   call('ZADD', CHANGED, version, group)
 end
@@ -97,22 +104,27 @@ local function trim(to)
     for number = floor, to - 1 do call('ZREM', TOUCHED, number) end
   end
   call('ZREMRANGEBYSCORE', STEPS, 0, to)
-  if call('EXISTS', PARENTS) == 1 then
-    for number = floor, to - 1 do call('HDEL', PARENTS, number) end
+  for _, key in ipairs({PARENTS, ORIGINALS}) do
+    if call('EXISTS', key) == 1 then
+      for number = floor, to - 1 do call('HDEL', key, number) end
+    end
   end
   for _, label in ipairs(call('ZRANGEBYSCORE', VERBS, 0, below)) do trim_verb(label, 0, below) end
   for _, group in ipairs(call('ZRANGEBYSCORE', GROUPS, 0, below)) do
     call('DEL', prefix .. 'group:' .. group)
     call('ZREM', CHANGED, group)
   end
-  call('ZREMRANGEBYSCORE', GROUPS, 0, below)
-  call('ZREMRANGEBYSCORE', UNSENT, 0, below)
+  for _, key in ipairs({GROUPS, UNSENT, RETIRED, ORPHANED, ADOPTIVE, FOR_WORKERS, FOR_GUESTS}) do
+    call('ZREMRANGEBYSCORE', key, 0, below)
+  end
   call('HSET', META, 'floor', to)
   floor = to
 end
 
 local operations = {}
 
+-- `deletes` is given for entries that no source will deliver again, and lists those of that kind.
+-- Each row of `revised` is the entry that a revision replaces, and whether a guest sent that.
 function operations.append()
   begin()
   local first = head
@@ -122,11 +134,25 @@ function operations.append()
   end
   for i = 5, #ARGV do
     call('HSET', LOG, head, argument.stamp .. ARGV[i])
-    if #argument.holds == 0 then call('ZADD', UNSENT, head, head) end
+    if argument.deletes then call('ZADD', UNSENT, head, head) end
     head = head + 1
   end
   call('HSET', META, 'head', head)
   for _, hold in ipairs(argument.holds) do call('ZADD', HOLDS, 'LT', argument.floor, hold) end
+  for _, at in ipairs(argument.deletes or {}) do call('ZADD', FOR_WORKERS, first + at, first + at) end
+  for i, row in ipairs(argument.revised or {}) do
+    local number, original = first + i - 1, call('HGET', ORIGINALS, row[1])
+    call('ZADD', row[2] and FOR_GUESTS or FOR_WORKERS, number, number)
+    if original then
+      call('HSET', ORIGINALS, number, original)
+      call('HDEL', ORIGINALS, row[1])
+    end
+  end
+  if argument.run then
+    call('SADD', RUNS, argument.run)
+    call('APPEND', UNTOLD .. argument.run, string.format('%d %d ', first, head))
+    call('SET', ALIVE .. argument.run, 1, 'PX', argument.life)
+  end
   return first
 end
 
@@ -213,18 +239,90 @@ function operations.erase()
       local stamp = string.sub(entry, 1, STAMP)
       call('HSET', LOG, number, stamp .. ARGV[3 + i])
       call('DEL', ANALYSIS .. stamp) -- its tokens hold the text's letters
+      call('HDEL', ORIGINALS, number)
     end
   end
   for _, row in ipairs(argument.verbs) do
     for _, label in ipairs(row[2]) do trim_verb(label, row[1], row[1]) end
   end
+  local maybe_moved = false
   for _, number in ipairs(argument.touched) do
     local decision = call('HGET', DECISIONS, number)
     if decision then
       call('ZADD', TOUCHED, version, number)
       local group = cjson.decode(decision)[2]
-      touch(root(type(group) == 'number' and group or number))
+      group = root(type(group) == 'number' and group or number)
+      touch(group)
+      maybe_moved = maybe_moved or (group ~= number and call('ZSCORE', RETIRED, group))
     end
+  end
+  -- The decision of a member that was rehomed does not say which group has it now.
+  for _, group in ipairs(maybe_moved and call('ZRANGE', ADOPTIVE, 0, -1) or {}) do touch(group) end
+  for _, number in ipairs(argument.retired) do
+    if number >= floor then call('ZADD', RETIRED, number, number) end
+    if call('ZSCORE', GROUPS, number) then call('ZADD', ORPHANED, number, number) end
+  end
+end
+
+-- Only an entry that is still a sentence takes one, since another engine may have erased it.
+function operations.keep()
+  begin()
+  for i, number in ipairs(argument) do
+    if string.sub(call('HGET', LOG, number) or '', STAMP + 1, STAMP + 4) == '[-1,' then
+      call('HSET', ORIGINALS, number, ARGV[3 + i])
+    end
+  end
+end
+
+function operations.originals()
+  return fields(ORIGINALS, argument)
+end
+
+function operations.orphaned()
+  return members(call('ZRANGE', ORPHANED, 0, -1))
+end
+
+function operations.rehome()
+  begin()
+  for _, row in ipairs(argument) do
+    local key = prefix .. 'group:' .. row.group
+    if (call('GET', key) or '') == row.read and call('ZREM', ORPHANED, row.group) == 1 then
+      if #row.moves > 0 then
+        call('SET', key, row.staying)
+        touch(row.group)
+      end
+      for _, move in ipairs(row.moves) do
+        local group = root(move[1])
+        join(group, move[2])
+        call('ZADD', ADOPTIVE, group, group)
+      end
+    end
+  end
+end
+
+function operations.notices()
+  return call('ZRANGE', argument and FOR_GUESTS or FOR_WORKERS, 0, -1)
+end
+
+-- For each run: its name, when its sign of life expires (negative if it has), and what is untold.
+function operations.runs()
+  local found = {}
+  for i, run in ipairs(call('SMEMBERS', RUNS)) do
+    local expiry = call('PEXPIRETIME', ALIVE .. run)
+    local failed = expiry < 0 or argument[run]
+    found[i] = {run, failed and -1 or expiry, failed and call('GET', UNTOLD .. run) or ''}
+  end
+  return found
+end
+
+function operations.tell()
+  for _, number in ipairs(argument.notices) do
+    call('ZREM', FOR_WORKERS, number)
+    call('ZREM', FOR_GUESTS, number)
+  end
+  if argument.run then
+    call('SREM', RUNS, argument.run)
+    call('DEL', UNTOLD .. argument.run, ALIVE .. argument.run)
   end
 end
 
@@ -285,8 +383,16 @@ function operations.outbox()
   return {call('LRANGE', LINKS, 0, -1), members(changed), members(closing), closed}
 end
 
+-- An empty list asks for all that may be open.
 function operations.groups()
-  return members(call('ZRANGEBYSCORE', GROUPS, call('HGET', META, 'closed'), '+inf'))
+  if #argument == 0 then
+    return members(call('ZRANGEBYSCORE', GROUPS, call('HGET', META, 'closed'), '+inf'))
+  end
+  local found = {}
+  for _, group in ipairs(argument) do
+    if call('ZSCORE', GROUPS, group) then found[#found + 1] = group end
+  end
+  return members(found)
 end
 
 function operations.steps()
@@ -411,4 +517,4 @@ end
 if ARGV[1] ~= 'append' and not READS[ARGV[1]] then call('DEL', prefix .. 'nothing') end
 
 local result = operations[ARGV[1]]()
-return {version, head, floor, regroupings, result or false}
+return {version, head, floor, regroupings, call('ZCARD', ORPHANED), result or false}

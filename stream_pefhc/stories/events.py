@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, islice, pairwise
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from stream_pefhc.records.times import format_time
 from stream_pefhc.stories.summary import Summary, Told
@@ -30,6 +30,7 @@ class Fact(TypedDict):
     updates: str | None
     superseded: bool
     verb_cluster: str
+    fields: NotRequired[dict[str, Any]]
 
 
 class LeftOut(TypedDict):
@@ -50,6 +51,7 @@ class Story(TypedDict):
     left_out: LeftOut
     closed: bool
     merged_into: str | None
+    scope: NotRequired[str]
 
 
 class Outline(NamedTuple):
@@ -89,7 +91,7 @@ def _story(outline: Outline, readings: list[_Reading]) -> Story:
     in_order = readings if title is None else [readings[title], *readings]
     first, last = map(format_time, summary.times) if summary.times else (None, None)
     sources = summary.main_sources(_SOURCES)
-    return Story(
+    story = Story(
         story=outline.story,
         title=None if title is None else facts[title].text,
         keywords=_keywords(in_order, scores),
@@ -105,11 +107,14 @@ def _story(outline: Outline, readings: list[_Reading]) -> Story:
         closed=outline.closed or not summary.size,
         merged_into=outline.merged_into,
     )
+    if summary.scope is not None:
+        story["scope"] = summary.scope
+    return story
 
 
 def _fact(told: Told, reading: _Reading) -> Fact:
     verb = next((sense for *_, tag, sense in reading.tokens if tag == VERB and sense >= 0), None)
-    return Fact(
+    fact = Fact(
         group=told.group,
         id=told.id,
         text=told.text,
@@ -119,6 +124,9 @@ def _fact(told: Told, reading: _Reading) -> Fact:
         superseded=told.superseded,
         verb_cluster="NO_VERB" if verb is None else load_lexicon().label(verb),
     )
+    if told.fields is not None:
+        fact["fields"] = told.fields
+    return fact
 
 
 def _scores(facts: Sequence[Told], stems: Sequence[dict[int, int]]) -> dict[int, float]:

@@ -8,7 +8,7 @@ the same result, so it does not matter when that is done.
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 
@@ -34,6 +34,7 @@ class Told(NamedTuple):
     time: float | None
     updates: str | None
     superseded: bool
+    fields: dict[str, Any] | None = None
 
 
 def weight(size: int, updates: bool) -> int:
@@ -61,6 +62,7 @@ class Summary:
     """Its records in each minute of its latest hour."""
     sources: Counter[str] = field(default_factory=Counter)
     facts: list[Told] = field(default_factory=list)
+    scope: str | None = None
 
     def add(self, other: "Summary") -> None:
         self.size += other.size
@@ -96,10 +98,12 @@ class Summary:
     def packed(self) -> bytes:
         sources = {name: self.sources[name] for name in self.main_sources(_MOST_SOURCES)}
         counts = (self.size, self.ever, self.fact_count, self.times, list(self.minutes.items()))
-        return orjson.dumps((*counts, sources, list(map(tuple, self.facts))))
+        return orjson.dumps((*counts, sources, list(map(tuple, self.facts)), self.scope))
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Summary":
-        size, ever, fact_count, times, minutes, sources, facts = orjson.loads(packed)
+        size, ever, fact_count, times, minutes, sources, facts, scope = orjson.loads(packed)
         told = [Told(*fact) for fact in facts]
-        return cls(size, ever, fact_count, times, Counter(dict(minutes)), Counter(sources), told)
+        return cls(
+            size, ever, fact_count, times, Counter(dict(minutes)), Counter(sources), told, scope
+        )

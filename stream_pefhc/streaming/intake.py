@@ -11,8 +11,9 @@ from stream_pefhc.errors import InputError
 from stream_pefhc.extras import needs
 from stream_pefhc.records.decoder import Decoder
 from stream_pefhc.records.feeds import LOOKS_LIKE_XML
-from stream_pefhc.records.items import Item, Origin, Record, Rejection
+from stream_pefhc.records.items import Deletion, Item, Origin, Record, Rejection
 from stream_pefhc.records.json_text import LOOKS_LIKE_JSON
+from stream_pefhc.records.limits import MAX_ID
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.topics import source_number
 
@@ -78,7 +79,8 @@ class Intake:
                 found = [Rejection(place, str(error))]
             sent = message.timestamp / 1000 if (message.timestamp or 0) > 0 else now
             items += found
-            origins += [Origin(sources[topic, partition], offset, sent)] * len(found)
+            origin = Origin(sources[topic, partition], offset, sent, _key(message, found))
+            origins += [origin] * len(found)
         return [Portion(items[part], origins[part]) for part in _portions(items)]
 
     def _items(self, message: ConsumerRecord, place: str) -> list[Item]:
@@ -111,6 +113,14 @@ class Intake:
                 "Schema messages do: give the registry's URL with --schema-registry"
             )
         return self._registry
+
+
+def _key(message: ConsumerRecord, items: list[Item]) -> str | None:
+    """The message's key as a tombstone would name it. One that is long or binary is left out."""
+    if message.value is None and isinstance(items[0], Deletion):
+        return items[0].id
+    key: str = (message.key or b"")[: MAX_ID + 1].decode(errors="replace")
+    return key if 0 < len(key) <= MAX_ID and key.isprintable() else None
 
 
 def _portions(items: Sequence[Item]) -> Iterator[slice]:

@@ -17,8 +17,9 @@ _COUNTERS = {
     "pairs": "Pairs sent",
     "rejected": "Messages that could not be read",
     "skipped": "Messages that are not posts",
-    "deleted": "Deletions applied",
+    "deleted": "Deletes that found their record",
     "edited": "Records that came under a known id with another text",
+    "revised": "Verdicts sent again after a delete, an edit or a correction",
     "missed": "Messages that Kafka removed before they were read",
 }
 _GAUGES = {

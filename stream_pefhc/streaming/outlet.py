@@ -1,5 +1,7 @@
 """Events as the messages of their topics."""
 
+import asyncio
+import contextlib
 import logging
 import time
 from collections.abc import Iterable, Mapping
@@ -30,6 +32,7 @@ class Outlet:
     def __init__(self, topics: Mapping[str, str], sender: Sender) -> None:
         """`topics` names the topic of each output that is on."""
         self._topics, self._sender = topics, sender
+        self._in_order = asyncio.Lock()
 
     def _messages(self, kind: str, events: Iterable[Any]) -> list[Message]:
         """An event that is sent again has the same key and value."""
@@ -61,22 +64,28 @@ class Outlet:
         One in a schema's format is left out, since its readers could not read JSON in its place.
         """
         unique = self._topics.get("unique")
-        ids = {
-            m.key.decode()
+        keys = {
+            m.key
             for m in refused
             if m.topic == unique and (m.value or b"").lstrip().startswith(b"{")
         }
-        bare = [replace(r, original=None, headers=()) for r in events.unique if r.id in ids]
+        records = (each for each in events.unique if OUTPUTS["unique"].key(each) in keys)
+        bare = [replace(record, original=None, headers=()) for record in records]
         return self._messages("unique", bare)
 
     async def send(self, events: Events) -> None:
         """An event too large for its topic is reported as rejected, and holds nothing up."""
+        # A revised verdict must not overtake the one that it replaces.
+        async with self._in_order if events.verdicts else contextlib.nullcontext():
+            await self._send(events)
+
+    async def _send(self, events: Events) -> None:
         messages: list[Message] = []
-        for kind in OUTPUTS:
+        for kind, output in OUTPUTS.items():
             if kind == "verdicts":
                 messages += self._verdicts(events)
             elif kind != "stats":
-                messages += self._messages(kind, getattr(events, kind))
+                messages += self._messages(kind, getattr(events, output.events or kind))
         if refused := await self._sender.send(messages):
             rejected = list(map(self._rejection, refused))
             await self._sender.send(

@@ -4,9 +4,9 @@ import os
 import socket
 import time
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from typing import TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from stream_pefhc.streaming.health import Report, Status
 GROWTH_SECONDS = 60
 GROWING_GROUPS = 10
 _TEXT_CHARACTERS = 300
+
+GroupName = tuple[str, str | None]
+"""A group's id and scope."""
 
 
 class Counts(TypedDict):
@@ -28,6 +31,7 @@ class Counts(TypedDict):
     skipped: int
     deleted: int
     edited: int
+    revised: int
     missed: int
 
 
@@ -40,11 +44,12 @@ class Latency(TypedDict):
 
 
 class Growth(TypedDict):
-    """The duplicates that this worker added to a group in the last minute, and one's text."""
+    """The duplicates that this worker added to a group in the last minute, and its shown text."""
 
     group: str
     text: str
     added: int
+    scope: NotRequired[str]
 
 
 class Stats(Figures):
@@ -71,8 +76,7 @@ class _Interval:
         self.start = time.monotonic()
         self.counts: Counter[str] = Counter()
         self.latencies: list[float] = []
-        self.growth: Counter[str] = Counter()
-        self.texts: dict[str, str] = {}
+        self.growth: Counter[GroupName] = Counter()
 
 
 def _as_counts(counter: Counter[str]) -> Counts:
@@ -102,9 +106,13 @@ class Tally:
 
     def add(self, events: Events) -> None:
         interval = self._intervals[-1]
-        duplicates = [v for v in events.verdicts if v["status"] == "duplicate"]
+        arrived = [
+            v for at, v in enumerate(events.verdicts) if "revised" not in v or at in events.again
+        ]
+        duplicates = [verdict for verdict in arrived if verdict["status"] == "duplicate"]
         counts = Counter(
-            records=len(events.verdicts),
+            records=len(arrived),
+            revised=len(events.verdicts) - len(arrived),
             duplicates=len(duplicates),
             pairs=len(events.pairs),
             rejected=len(events.rejected),
@@ -114,8 +122,7 @@ class Tally:
         )
         self._total.update(counts)
         interval.counts.update(counts)
-        interval.growth.update(verdict["group"] for verdict in duplicates)
-        interval.texts.update((verdict["group"], verdict["text"]) for verdict in duplicates)
+        interval.growth.update((verdict["group"], verdict.get("scope")) for verdict in duplicates)
 
     def add_latencies(self, seconds: Iterable[float]) -> None:
         self._intervals[-1].latencies.extend(seconds)
@@ -124,19 +131,25 @@ class Tally:
         self._total["missed"] += count
         self._intervals[-1].counts["missed"] += count
 
-    def _growing(self) -> list[Growth]:
-        growth: Counter[str] = Counter()
-        texts: dict[str, str] = {}
+    def fastest_growing(self) -> dict[GroupName, int]:
+        growth: Counter[GroupName] = Counter()
         for interval in self._intervals:
             growth.update(interval.growth)
-            texts.update(interval.texts)
-        return [
-            Growth(group=group, text=texts[group][:_TEXT_CHARACTERS], added=added)
-            for group, added in growth.most_common(GROWING_GROUPS)
-        ]
+        return dict(growth.most_common(GROWING_GROUPS))
 
-    def report(self, figures: Figures, health: Report) -> Stats:
-        """Closes the current interval."""
+    def _growing(self, texts: Mapping[GroupName, str]) -> list[Growth]:
+        growing = []
+        for (group, scope), added in self.fastest_growing().items():
+            if text := texts.get((group, scope)):
+                growing.append(Growth(group=group, text=text[:_TEXT_CHARACTERS], added=added))
+                if scope is not None:
+                    growing[-1]["scope"] = scope
+        return growing
+
+    def report(
+        self, figures: Figures, health: Report, texts: Mapping[GroupName, str] | None = None
+    ) -> Stats:
+        """Closes the current interval. It keeps no text, so it is given those that still stand."""
         closed, following = self._intervals[-1], _Interval()
         seconds = following.start - closed.start
         recent = _as_counts(closed.counts)
@@ -155,7 +168,7 @@ class Tally:
             latency_ms=_latency(closed.latencies),
             recent=recent,
             total=self.total,
-            growing=self._growing(),
+            growing=self._growing(texts or {}),
             **figures,
         )
         closed.latencies.clear()

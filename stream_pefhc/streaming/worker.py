@@ -174,7 +174,9 @@ class Worker:
 
     async def _report(self) -> None:
         figures = await self._ask_engine(self._engine.figures)
-        await self._outlet.send_stats(self._tally.report(figures, self._health.report()))
+        growing = list(self._tally.fastest_growing())
+        texts = await self._ask_engine(lambda: self._engine.texts(growing))
+        await self._outlet.send_stats(self._tally.report(figures, self._health.report(), texts))
 
     async def watch(self) -> None:
         """Raises when the worker has failed, which includes standing still with no error."""

@@ -11,9 +11,9 @@ def make_engine(request, namespace):
     place = {"redis_url": request.getfixturevalue("redis_url")} if shared else {}
     made = []
 
-    def make(**settings):
+    def make(guest=False, **settings):
         name = f"{namespace}-{len(made)}"
-        made.append(open_engine(Settings(namespace=name, **place, **settings), shared))
+        made.append(open_engine(Settings(namespace=name, **place, **settings), shared, guest=guest))
         return made[-1]
 
     yield make

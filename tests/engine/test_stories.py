@@ -116,7 +116,7 @@ def test_nothing_of_a_story_stays_in_redis(redis_url, namespace):
 
 def test_an_edit_to_another_subject_begins_a_story_under_a_free_id(make_engine):
     reader = Reader(make_engine(min_group_size=1)).send([*crash(), Record("c0", OTHER, START)])
-    assert reader.verdicts[-1]["story"] == "c0~1"
+    assert reader.verdicts[len(CRASH)]["story"] == "c0~1"
     sizes = {id: story["size"] for id, story in reader.latest.items()}
     assert sizes == {"c0": len(CRASH) - 1, "c0~1": 1}
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -101,7 +102,7 @@ def test_a_merge_holds_for_the_rest_of_its_batch(make_engine):
 def test_chaining_does_not_draw_a_story_into_a_closed_group(make_engine, closing):
     engine = make_engine(method="paper")
     engine.process([Record("a", STORY), Record("b", STORY), closing])
-    assert [engine.process([Record(id, STORY)]).verdicts[0]["group"] for id in "cde"] == ["c"] * 3
+    assert [engine.process([Record(id, STORY)]).verdicts[0]["group"] for id in "cde"] == ["b"] * 3
 
 
 def test_asking_remembers_nothing(make_engine):
@@ -159,7 +160,7 @@ def test_a_place_that_names_another_text_is_no_edit(make_engine):
 def test_a_delete_takes_effect_at_its_place_in_the_batch(make_engine):
     items = [Record("a", STORY), Record("b", REWORDED), Deletion("a"), Record("c", STORY)]
     events = make_engine().process(items)
-    assert statuses(events) == ["new", "duplicate", "new"]
+    assert [verdict["duplicate_of"] for verdict in events.verdicts] == [None, "a", "b"]
     assert [(pair["id"], pair["match_id"]) for pair in events.pairs] == [("b", "a"), ("c", "b")]
 
 
@@ -214,3 +215,12 @@ def test_a_doubtful_match_is_refused_among_other_fillings_of_its_template(make_e
     for neighbours, expected in (([], "duplicate"), (others, "new")):
         records = [*neighbours, Record("a", STORY), Record("b", REWORDED)]
         assert statuses(make_engine(threshold=threshold).process(records))[-1] == expected
+
+
+@pytest.mark.parametrize(("repeats", "least", "most"), [(1, 32, 36), (15, 2, 3)])
+def test_long_texts_get_fewer_candidates_and_still_the_best(make_engine, repeats, least, most):
+    engine, body = make_engine(), " ".join([STORY] * repeats)
+    texts = [f"Report {n}: {body}" for n in range(100, 160)]
+    engine.process([Record(str(n), text) for n, text in enumerate([*texts, f"{texts[7]} today"])])
+    candidates = engine._replica.index.candidates(np.array([len(texts)]))
+    assert least <= len(candidates) <= most and candidates[0, 1] == 7

@@ -20,6 +20,7 @@ TYPES = {
     "group": events.Group,
     "story": Story,
     "rejected": events.Rejected,
+    "deleted": events.Deleted,
     "stats": Stats,
 }
 DELETES = "".join(f'{{"delete": {{"status": {{"id_str": "{id}"}}}}}}\n' for id in (4, 6, 19))
@@ -28,7 +29,8 @@ DELETES = "".join(f'{{"delete": {{"status": {{"id_str": "{id}"}}}}}}\n' for id i
 @pytest.mark.parametrize("name", TYPES)
 def test_a_schema_has_the_fields_of_its_event(name):
     Draft202012Validator.check_schema(schema(name))
-    assert set(schema(name)["required"]) == set(TYPES[name].__annotations__)
+    assert set(schema(name)["required"]) == TYPES[name].__required_keys__
+    assert set(schema(name)["properties"]) == set(TYPES[name].__annotations__)
 
 
 def test_the_input_schema_fits_the_sample_and_the_limits():
@@ -48,13 +50,15 @@ def test_what_dedup_writes(name, pefhc):
 def test_rejections_and_stats():
     settings = Settings(regroup_every=10)
     engine, decoder, tally = open_engine(settings, False), Decoder(settings), Tally()
-    idle = tally.report(engine.figures(), "starting", [], 0)
+    health = {"status": "ok", "cause": None, "partitions": [0], "lag": 3}
+    idle = tally.report(engine.figures(), health)
     messages = [*SAMPLE.encode().splitlines(), b"{", b'{"id": 1, "text": 2}']
     outcome = engine.process([item for value in messages for item in decoder.decode(value, "p")])
     engine.upkeep(final=True)
     engine.confirm()
-    tally.add(outcome, [0.02])
-    busy = tally.report(engine.figures(), "ok", [0], 3)
+    tally.add(outcome)
+    tally.add_latencies([0.02])
+    busy = tally.report(engine.figures(), health, engine.texts(tally.fastest_growing()))
     assert busy["growing"] and busy["latency_ms"] and busy["last_regrouping"]
     assert_valid("rejected", outcome.rejected)
     assert_valid("stats", [idle, busy])

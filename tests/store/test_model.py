@@ -21,7 +21,7 @@ from stream_pefhc.engine.opening import open_engine, shape_of
 from stream_pefhc.errors import UnavailableError
 from stream_pefhc.records.items import Deletion, Origin, Record
 from stream_pefhc.settings import Settings
-from stream_pefhc.store.base import DELETION, SENTENCE
+from stream_pefhc.store.base import DELETION, REVISED, SENTENCE
 from stream_pefhc.store.shared import RedisStore
 from tests.feeds import HOUR, OTHER, START, STORY, feed
 
@@ -153,14 +153,25 @@ class Run:
         for item in items:
             if isinstance(item, Record):
                 verdict = None if item.place in refused else next(verdicts)
-                assert self.outcomes.setdefault((source, item.place), verdict) == verdict
+                first = self.outcomes.setdefault((source, item.place), verdict)
+                assert first == verdict or self.may_differ(item, first, verdict)
                 assert (item in events.unique) == bool(verdict and verdict["status"] == "new")
                 assert not verdict or verdict["duplicate_of"] != item.id
-                if item.id in self.plain:
+                if item.id in self.plain and "revised" not in (verdict or ()):
                     pairs = [p for p in events.pairs if p["id"] == item.id]
                     pairs = [p for p in pairs if p["match_id"] in self.plain]
                     assert self.pairs.setdefault(item.id, pairs) == pairs
         self.position[source] = start + len(items)
+
+    def may_differ(self, record, *verdicts):
+        """A replay gets the revised verdict, or once its record is deleted, any that it has had."""
+        revised = any("revised" in (verdict or ()) for verdict in verdicts)
+        return revised or (
+            record.id not in self.plain and all(verdicts) and self.was_revised(record)
+        )
+
+    def was_revised(self, record):
+        return any(entry[1] == record.id and entry[2] & REVISED for entry in self.log())
 
     def visit(self, engine):
         """A record with no origin, as from the API, is tried until it goes through."""
@@ -200,9 +211,9 @@ def test_the_promises_hold_through_races_failures_and_restarts(
     chance = random.Random(seed)
     settings = Settings(redis_url=redis_url, namespace=namespace, **options(chance, seed))
     run = Run(settings, chance)
-    monkeypatch.setattr(
-        "stream_pefhc.engine.engine.time", types.SimpleNamespace(time=lambda: run.now)
-    )
+    for module in ("engine", "intake", "decisions.revisions"):
+        clock = types.SimpleNamespace(time=lambda: run.now)
+        monkeypatch.setattr(f"stream_pefhc.engine.{module}.time", clock)
     run.finish()
     records = [item for items in run.partitions for item in items if isinstance(item, Record)]
     assert len(run.outcomes) == len(records)
@@ -211,6 +222,10 @@ def test_the_promises_hold_through_races_failures_and_restarts(
     for at, (kind, id, *_) in enumerate(log):
         if kind == DELETION:
             assert not [e for e in log[:at] if e[0] == SENTENCE and id in (e[1], e[1][:-2])]
+    window = run.engines[0]._replica.window
+    for group, members in run.engines[0]._store.groups().items():
+        if group >= run.engines[0]._replica.floor and settings.method == "default":
+            assert window.stands(group) or not any(map(window.stands, members))
     published = {id: group for id, group in run.groups.items() if not group["closed"]}
     assert published == {group["group"]: group for group in run.engines[0].groups()}
     published = {id: story for id, story in run.stories.items() if not story["closed"]}

@@ -356,3 +356,50 @@ def test_an_analysis_that_is_handed_over_changes_no_result_and_goes_with_a_delet
     )
     verdicts(engines[1], Deletion("a"))
     assert "ferry" not in str(contents(client, settings.namespace))
+
+
+def test_a_group_closes_even_if_its_first_record_is_deleted_as_it_expires(settings, monkeypatch):
+    small = dataclasses.replace(settings, window_size=3)
+    publisher, other = open_engine(small, True), open_engine(small, True)
+    verdicts(publisher, Record("a", STORY), Record("b", STORY))
+    assert not publisher.upkeep().groups[0]["closed"]
+    publisher.confirm()
+    verdicts(publisher, *filler(5))
+    outbox = publisher._store.outbox
+
+    def overtaken(*arguments):
+        taken = outbox(*arguments)
+        other.forget([Deletion("a")])
+        publisher._store.refresh()
+        return taken
+
+    monkeypatch.setattr(publisher._store, "outbox", overtaken)
+    assert [group["closed"] for group in publisher.upkeep().groups] == [True]
+
+
+def test_a_record_that_is_decided_after_its_group_was_orphaned_is_released(settings):
+    slow, quick = failing_once(settings, "commit", after=False), open_engine(settings, True)
+    quick.process([Record("a", STORY)], [Origin(0, 0, time.time())])
+    late = [Record("b", REWORDED, original=b"as it came")], [Origin(1, 0, time.time())]
+    with pytest.raises(UnavailableError):
+        slow.process(*late)
+    quick.process([Deletion("a")], [Origin(0, 1, time.time())])
+    slow.process(*late)
+    assert [record.original for record in quick.upkeep().unique] == [b"as it came"]
+
+
+def test_a_hidden_records_original_goes_with_its_delete(settings, client):
+    engine = open_engine(settings, True)
+    verdicts(engine, *(Record(id, STORY, original=b"private") for id in "abc"), Deletion("a"))
+    assert "private" in str(contents(client, settings.namespace))
+    verdicts(engine, Deletion("b"), Deletion("c"))
+    assert "private" not in str(contents(client, settings.namespace))
+
+
+def test_a_correction_outlasts_a_restart_and_a_replay(settings):
+    batch = [Record("a", STORY), Record("b", REWORDED)], [Origin(0, n, START) for n in range(2)]
+    open_engine(settings, True).process(*batch)
+    open_engine(settings, True, follow=True).correct("b", None)
+    engine = open_engine(settings, True)
+    assert [record.id for record in engine.upkeep(final=True).unique] == ["b"]
+    assert engine.process(*batch).verdicts[1]["revised"] == "corrected"

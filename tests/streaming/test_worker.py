@@ -80,7 +80,7 @@ def test_stats_metrics_health_and_topics(open_stream):
     assert_valid("stats", history)
     stats = history[-1]
     counts = {"records": 5, "duplicates": 3, "rejected": 1, "skipped": 0, "deleted": 0}
-    counts |= {"edited": 0, "missed": 0}
+    counts |= {"edited": 0, "revised": 0, "missed": 0}
     assert stats["total"] == counts | {"pairs": len(stream.messages("pairs"))}
     assert sum(each["recent"]["records"] for each in history) == 5
     assert any(each["latency_ms"] for each in history)

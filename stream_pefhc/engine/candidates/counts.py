@@ -1,10 +1,10 @@
-"""How many texts in the window had a key when a sentence arrived."""
+"""How many texts in the window, and in one scope, had a key when a sentence arrived."""
 
 import numpy as np
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.engine.candidates.keys import latest_repeat
-from stream_pefhc.engine.candidates.postings import bucket_of, first_from
+from stream_pefhc.engine.candidates.keys import latest_repeat, scoped_bucket
+from stream_pefhc.engine.candidates.postings import first_from
 from stream_pefhc.engine.candidates.routes import Corpus
 from stream_pefhc.text.sentences import Array
 
@@ -36,11 +36,11 @@ def count_keys(corpus: Corpus, keys: Array, as_of: Array, counts: Array) -> None
     After a restart the index lacks deleted texts, and may hold another copy of a repeated one. So
     small counts look at each text, and large ones are rounded to hide a difference of a few.
     """
-    table, pool, _ = corpus.postings
+    pool = corpus.postings.pool
     for at in range(len(keys)):
         slot, count = as_of[at], 0
         if keys[at]:
-            bucket = table[bucket_of(table, keys[at])]
+            bucket = scoped_bucket(corpus.postings, corpus.facts, slot, keys[at])
             reach = corpus.facts[slot]["reach"]
             stop = first_from(pool, bucket["start"], bucket["start"] + bucket["size"], slot)
             start = first_from(pool, bucket["start"], stop, slot - reach)

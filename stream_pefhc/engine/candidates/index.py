@@ -72,6 +72,10 @@ class Index:
     def drop(self, count: int) -> None:
         self._postings = repacked(self._postings, count)
 
+    def remove(self, gone: Array) -> None:
+        """Take out the slots that are true here, so that they count for nothing. It is slow."""
+        self._postings = repacked(self._postings, 0, gone)
+
     def candidates(self, slots: Array, hierarchy: Hierarchy | None = None) -> Array:
         """Rows of later slot, earlier slot and route.
 

@@ -1,6 +1,6 @@
 """A sentence's keys in the index: its whole text, its stems, and its verbs with its nouns."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,8 @@ _FRESH = 16
 """A repeat's words are indexed again once the last copy is this fraction of the window old."""
 
 _WHOLE_TEXT = np.uint64(1 << 63)
+_IN_SCOPE = np.uint64(1 << 60)
+"""Every sentence that has a scope has this key."""
 
 
 class Keying(NamedTuple):
@@ -33,6 +35,23 @@ class Keying(NamedTuple):
     clusters: bool
     span: float
     size: int
+
+
+@inner
+def scoped_bucket(postings: Postings, facts: Array, slot: int, key: np.uint64) -> Any:
+    """The key's bucket in the slot's scope. Each scope has keys of its own in the one index."""
+    return postings.table[bucket_of(postings.table, key ^ facts[slot]["scope"])]
+
+
+@inner
+def window_size(postings: Postings, facts: Array, slot: int) -> int:
+    """How many entries of the slot's scope were in the window when it arrived."""
+    reach = int(facts[slot]["reach"])
+    if not facts[slot]["scope"]:
+        return reach
+    bucket = scoped_bucket(postings, facts, slot, _IN_SCOPE)
+    stop = first_from(postings.pool, bucket["start"], bucket["start"] + bucket["size"], slot)
+    return stop - first_from(postings.pool, bucket["start"], stop, slot - reach)
 
 
 @inner
@@ -82,7 +101,7 @@ def cluster_keys(sentences: Sentences, slot: int, keying: Keying, keys: Array) -
 @inner
 def latest_repeat(postings: Postings, facts: Array, key: np.uint64, slot: int, span: float) -> int:
     """The latest sentence with this whole text that `slot` may match, or -1."""
-    bucket = postings.table[bucket_of(postings.table, key | _WHOLE_TEXT)]
+    bucket = scoped_bucket(postings, facts, slot, key | _WHOLE_TEXT)
     start = bucket["start"]
     stop = first_from(postings.pool, start, start + bucket["size"], slot)
     for at in range(stop - 1, max(start, stop - _MAX_STEPS) - 1, -1):
@@ -129,8 +148,9 @@ def insert(
                 count += 2 if keys[count + 1] else 1
             if keying.clusters:
                 count += cluster_keys(sentences, slot, keying, keys[count : count + MAX_KEYS])
-        keys[count] = sentences.keys[slot] | _WHOLE_TEXT
-        for key in keys[: count + 1]:
-            if not post(postings, key, slot):
+        scope = facts[slot]["scope"]
+        keys[count], keys[count + 1] = sentences.keys[slot] | _WHOLE_TEXT, _IN_SCOPE
+        for key in keys[: count + (2 if scope else 1)]:
+            if not post(postings, key ^ scope, slot):
                 return slot
     return stop

@@ -76,36 +76,39 @@ def post(postings: Postings, key: np.uint64, slot: int) -> bool:
 
 
 @inner
-def pack(postings: Postings, buckets: Array, dropped: int) -> None:
+def pack(postings: Postings, buckets: Array, dropped: int, gone: Array) -> None:
     """Move buckets, given in the order of the pool, into an empty table, closing the pool's gaps.
 
-    The first `dropped` slots are left out and the rest are renumbered to match.
+    The first `dropped` slots are left out and the rest are renumbered to match. The slots that
+    are true in `gone`, which may be empty, are left out too.
     """
     table, pool, used = postings
     used[KEYS_USED] = used[POOL_USED] = 0
     for source in buckets:
         stop = source["start"] + source["size"]
         start = first_from(pool, source["start"], stop, dropped)
-        if start < stop:
+        end, size, room = used[POOL_USED], 0, 1
+        for position in range(start, stop):
+            if not (len(gone) and gone[pool[position]]):
+                pool[end + size] = pool[position] - dropped
+                size += 1
+        if size:
             bucket = table[bucket_of(table, source["key"])]
-            end, room = used[POOL_USED], 1
-            bucket["key"], bucket["start"], bucket["size"] = source["key"], end, stop - start
-            for position in range(start, stop):
-                pool[end + position - start] = pool[position] - dropped
-            while room < stop - start:
+            bucket["key"], bucket["start"], bucket["size"] = source["key"], end, size
+            while room < size:
                 room *= 2
             used[POOL_USED] += room
             used[KEYS_USED] += 1
 
 
-def repacked(postings: Postings, dropped: int = 0) -> Postings:
+def repacked(postings: Postings, dropped: int = 0, gone: Array | None = None) -> Postings:
     """With room for more keys. The old index is used up, so that its pool is not copied."""
     table, pool, used = postings
     taken = np.flatnonzero(table["size"])
     buckets = table[taken[np.argsort(table["start"][taken])]]
     table.resize(0, refcheck=False)
     packed = Postings(np.zeros(9 * len(buckets) // 4 + 4096, BUCKET), pool, used)
-    pack(packed, buckets, dropped)
+    pack(packed, buckets, dropped, np.zeros(0, bool) if gone is None else gone)
     return packed
 
 

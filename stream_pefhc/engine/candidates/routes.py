@@ -19,6 +19,14 @@ from stream_pefhc.text.sentences import VERB, Array, Sentences
 EXACT, WORDS, CLUSTER, REGROUP = range(4)
 NAMES = ("exact", "words", "cluster", "regroup")
 
+_WORK = 36 * 32**2
+"""What a sentence may spend on candidates: a pair costs the product of its two lengths in tokens.
+
+All 36 candidates fit for texts of 32 tokens. Longer texts get fewer, the most promising first.
+"""
+_FEWEST = 2
+"""The candidates that a sentence gets however long they are."""
+
 
 class Corpus(NamedTuple):
     postings: Postings
@@ -55,11 +63,15 @@ def _share_cluster(sentences: Sentences, a: int, b: int, tops: Ragged) -> bool:
 
 @inner
 def _offer(corpus: Corpus, out: Array, first: int, count: int, slot: int, found: int) -> bool:
-    """Write the candidate at `count`, as its latest repeat, unless that is there already."""
-    key = corpus.sentences.keys[found]
+    """Write the candidate at `count`, as its latest repeat, unless it is there or too dear."""
+    starts, key = corpus.sentences.starts, corpus.sentences.keys[found]
+    tokens = starts[found + 1] - starts[found]
     for at in range(first, count):
         if corpus.sentences.keys[out[at, 1]] == key:
             return False
+        tokens += starts[out[at, 1] + 1] - starts[out[at, 1]]
+    if count - first >= _FEWEST and tokens * (starts[slot + 1] - starts[slot]) > _WORK:
+        return False
     if corpus.facts[found]["repeated"]:
         found = latest_repeat(corpus.postings, corpus.facts, key, slot, corpus.keying.span)
     out[count, 0], out[count, 1] = slot, found

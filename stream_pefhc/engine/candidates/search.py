@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.engine.candidates.keys import MAX_KEYS, latest_repeat
-from stream_pefhc.engine.candidates.postings import Postings, bucket_of, first_from
+from stream_pefhc.engine.candidates.keys import MAX_KEYS, latest_repeat, scoped_bucket, window_size
+from stream_pefhc.engine.candidates.postings import Postings, first_from
 from stream_pefhc.engine.window.columns import matchable, near
 from stream_pefhc.text.sentences import Array, Sentences
 
@@ -40,7 +40,7 @@ class Scratch(NamedTuple):
     @classmethod
     def make(cls, effort: Effort) -> "Scratch":
         return cls(
-            np.zeros(2 * MAX_KEYS + 3, np.uint64),
+            np.zeros(2 * MAX_KEYS + 4, np.uint64),
             np.zeros(MAX_KEYS, np.int64),
             np.zeros(1, np.uint16),
             np.zeros(effort.postings + _RESERVE * MAX_KEYS + 1, np.uint32),
@@ -63,10 +63,10 @@ def _insert_sorted(values: Array, count: int, value: int) -> None:
 
 
 @inner
-def _rarest_first(postings: Postings, scratch: Scratch, keys: int, floor: int, slot: int) -> int:
-    count = 0
+def _rarest_first(postings: Postings, facts: Array, scratch: Scratch, keys: int, slot: int) -> int:
+    count, floor = 0, slot - facts[slot]["reach"]
     for key in scratch.keys[:keys]:
-        bucket = postings.table[bucket_of(postings.table, key)]
+        bucket = scoped_bucket(postings, facts, slot, key)
         stop = first_from(postings.pool, bucket["start"], bucket["start"] + bucket["size"], slot)
         start = first_from(postings.pool, bucket["start"], stop, floor)
         if start < stop:
@@ -120,14 +120,14 @@ def search(
     Only what was in the window when `slot` arrived is counted, so the answer does not depend on
     what has been indexed or dropped since.
     """
-    reach = facts[slot]["reach"]
+    held = window_size(postings, facts, slot)
     overlap, touched, best = scratch.overlap, scratch.touched, scratch.best
-    lists = _rarest_first(postings, scratch, keys, slot - reach, slot)
+    lists = _rarest_first(postings, facts, scratch, keys, slot)
     skewed = _is_skewed(facts, slot, span)
-    left, seen, total = effort.postings, 0, (keys - lists) * _weight(reach, 1)
+    left, seen, total = effort.postings, 0, (keys - lists) * _weight(held, 1)
     for rank in range(lists):
         size, stop = divmod(scratch.lists[rank], _SLOTS)
-        weight = _weight(reach, size)
+        weight = _weight(held, size)
         taken = min(size, max(_RESERVE, left - _RESERVE * (lists - rank - 1)))
         some = postings.pool[stop - taken : stop]
         if skewed:

@@ -28,6 +28,8 @@ class Chains:
         the other too, and each repeat of the story would then be new.
         """
         kept, merged = sorted((self.root(a), self.root(b)))
+        if self._replica.identities.revisions.get(merged) is not None:
+            return  # an operator has said that it is new
         if kept != merged and self._open(number, kept, late) and self._open(number, merged, late):
             self._parents[merged] = kept
             self.merges.append((kept, merged))

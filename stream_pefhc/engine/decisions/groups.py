@@ -36,14 +36,20 @@ def _describe(replica: Replica, representative: int, members: Sequence[int]) -> 
     window = replica.window
     facts, first = window.facts, representative - window.base
     slots = np.sort(np.array(members, np.int64)) - window.base
+    # Copies that were moved here from an orphaned group are older than its first record.
+    slots = np.concatenate([slots[slots >= first], slots[(slots >= 0) & (slots < first)]])
     slots = slots[facts["life"][slots] == FOREVER]
     times = facts["time"][slots[facts["timed"][slots] | (facts["source"][slots] != NO_SOURCE)]]
     firsts = dict(
         zip(window.sentences.keys[slots[::-1]].tolist(), slots[::-1].tolist(), strict=True)
     )
-    chosen = _most_different(replica, sorted(firsts.values())[:: 1 + len(firsts) // _CONSIDERED])
+    different = sorted(firsts.values(), key=lambda slot: (slot < first, slot))
+    chosen = _most_different(replica, different[:: 1 + len(firsts) // _CONSIDERED])
     wordings = [Wording(id=window.ids[slot], text=window.texts[slot] or "") for slot in chosen]
-    return Group(
+    for slot, wording in zip(chosen, wordings, strict=True):
+        if (fields := window.fields(slot)) is not None:
+            wording["fields"] = fields
+    group = Group(
         group=window.ids[first],
         representative=wordings[0] if wordings else None,
         size=len(slots),
@@ -54,6 +60,9 @@ def _describe(replica: Replica, representative: int, members: Sequence[int]) -> 
         wordings=wordings,
         closed=representative < replica.floor or chosen[:1] != [first],
     )
+    if (scope := window.scope(first)) is not None:
+        group["scope"] = scope
+    return group
 
 
 def _most_different(replica: Replica, slots: list[int]) -> list[int]:

@@ -87,6 +87,8 @@ class Judge:
         slots = np.fromiter(decisions, np.int64, len(decisions)) - self._window.base
         backs = [0 if made.group is None else n - made.group for n, made in decisions.items()]
         self._window.facts["group"][slots] = backs
+        shown = slots - np.array(backs, np.int64)
+        self._window.facts["hides"][shown[(shown >= 0) & (shown < slots)]] = True
         rows, updated = self._replica.tracker.threads.rows, self._replica.updated_ids
         for number, made in decisions.items():
             if made.updates is not None and made.updates_id is not None:
@@ -143,8 +145,11 @@ class Judge:
         if self._method.chains:
             known = (self.group_of(e.number) for found in matches.values() for e in found.likely)
             chains = Chains(self._store, self._replica, known)
+        revisions = self._replica.identities.revisions
         for number in ordered:
-            if (offers := matches.get(number)) and offers.likely:
+            if revisions and (corrected := revisions.get(number)) is not None:
+                made[number] = corrected
+            elif (offers := matches.get(number)) and offers.likely:
                 groups = [self._group_among(each.number, made) for each in offers.likely]
                 if chains is None:
                     made[number] = self._join(number, offers, groups)

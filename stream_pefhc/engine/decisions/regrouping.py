@@ -93,11 +93,22 @@ class Regrouper:
     def _candidates(self, hierarchy: Hierarchy, fresh: int) -> Array:
         replica, window = self._replica, self._replica.window
         if not replica.method.divides_nouns:
-            return replica.index.candidates(replica.live(fresh), hierarchy)
-        rows = replica.live(fresh - _DIVIDED)
-        pairs = cluster_pairs(
-            replica.lexicon, window.sentences, rows, fresh, hierarchy, self._settings
-        )
+            found = replica.index.candidates(replica.live(fresh), hierarchy)
+        else:
+            rows = replica.live(fresh - _DIVIDED)
+            rows = rows[np.argsort(window.facts["scope"][rows], kind="stable")]
+            starts = np.unique(window.facts["scope"][rows], return_index=True)[1]
+            scopes = (each for each in np.split(rows, starts[1:]) if len(each) > 1)
+            parts = [self._divided(each, fresh, hierarchy) for each in scopes if each[-1] >= fresh]
+            found = np.concatenate([np.empty((0, 3), np.int64), *parts])
+        # A revision's pairs were reported when its record first came.
+        revised: Array = np.isin(found[:, 0] + window.base, list(replica.identities.revisions))
+        return found[~revised]
+
+    def _divided(self, rows: Array, fresh: int, hierarchy: Hierarchy) -> Array:
+        """The candidates among these slots of one scope, by the paper's noun division."""
+        replica, sentences = self._replica, self._replica.window.sentences
+        pairs = cluster_pairs(replica.lexicon, sentences, rows, fresh, hierarchy, self._settings)
         return np.column_stack([*pairs, np.full(len(pairs[0]), REGROUP)])
 
     def _links(self, candidates: Array) -> list[Link]:

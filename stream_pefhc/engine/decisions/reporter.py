@@ -1,20 +1,20 @@
 """Decisions as events."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import cast
 
 from stream_pefhc.engine.decisions.groups import describe_groups
-from stream_pefhc.engine.events import Group, Pair, Route, Verdict
+from stream_pefhc.engine.events import Deleted, Group, Pair, Route, Verdict
 from stream_pefhc.engine.replica import Replica
-from stream_pefhc.engine.window.columns import FOREVER
+from stream_pefhc.engine.window.identities import Removal, id_and_scope, name_of
 from stream_pefhc.recognition.scoring import Scorer
 from stream_pefhc.records.items import Record
-from stream_pefhc.store.base import Decision, Link, Outbox, Store
+from stream_pefhc.store.base import Decision, Link, Match, Outbox, Store
 from stream_pefhc.text.analysis import Analyser
 
 
 def verdict(record: Record, decision: Decision) -> Verdict:
-    return {
+    given: Verdict = {
         "id": record.id,
         "text": record.text,
         "status": "new" if decision.group is None else "duplicate",
@@ -25,6 +25,16 @@ def verdict(record: Record, decision: Decision) -> Verdict:
         "updates": decision.updates_id,
         "relation": None if decision.group is None else "covered" if decision.covered else "same",
     }
+    if record.scope is not None:
+        given["scope"] = record.scope
+    if record.fields is not None:
+        given["fields"] = record.fields
+    return given
+
+
+def deletions(removals: Iterable[Removal]) -> list[Deleted]:
+    named = (id_and_scope(name) for removal in removals for name in removal.names)
+    return [Deleted(id=id) if scope is None else Deleted(id=id, scope=scope) for id, scope in named]
 
 
 class Reporter:
@@ -43,19 +53,10 @@ class Reporter:
         """A match whose text has been deleted since is left out."""
         window = self._replica.window
         pairs = [
-            Pair(
-                id=record.id,
-                text=record.text,
-                match_id=window.ids[number - window.base],
-                match_text=text,
-                score=score,
-                group=record.id if decision.group_id is None else decision.group_id,
-                route=cast(Route, route),
-                reasons=[],
-            )
+            self._pair(record, decision, match, text)
             for record, decision in judged
-            for number, score, route in decision.matches
-            if number >= window.base and (text := window.texts[number - window.base]) is not None
+            for match in decision.matches
+            if match[0] >= window.base and (text := window.texts[match[0] - window.base])
         ]
         if self._gives_reasons:
             self.explain(pairs)
@@ -74,7 +75,7 @@ class Reporter:
         return self.pairs(
             [
                 (
-                    Record(window.ids[later - window.base], text),
+                    self._brief_record(later - window.base, text),
                     decisions[later]._replace(matches=((earlier, score, "regroup"),)),
                 )
                 for later, earlier, score in links
@@ -83,9 +84,20 @@ class Reporter:
         )
 
     def changes(self, outbox: Outbox) -> list[Group]:
-        """A group that closed early was reported then, and its id may name a later group now."""
-        closing = {n: members for n, members in outbox.closing.items() if self._stands(n)}
-        return self.groups(closing | outbox.changed, outbox.closed)
+        """The groups to publish, in an order in which the last with each id is the one that holds.
+
+        A group that closed early was reported then, unless the store has yet to hear of that. Its
+        id may name a later group now, whose event must then follow its own.
+        """
+        window, identities = self._replica.window, self._replica.identities
+        unheard = set(identities.retired)
+        groups = {n: each for n, each in outbox.closing.items() if window.stands(n) or n in unheard}
+        groups |= outbox.changed
+        ended = (number - window.base for number in groups if not window.stands(number))
+        names = {name_of(window.ids[slot], window.scope(slot)) for slot in ended}
+        heirs = self._store.groups([n for name in names for n in identities.standing(name)])
+        self._replica.catch_up(self._store.head)
+        return self.groups(groups | heirs, outbox.closed)
 
     def groups(self, groups: Mapping[int, Sequence[int]], closed: int = 0) -> list[Group]:
         """Describe the groups. One that chaining has merged into another has no members.
@@ -103,6 +115,25 @@ class Reporter:
             group["closed"] |= number < closed
         return described
 
-    def _stands(self, number: int) -> bool:
+    def _pair(self, record: Record, decision: Decision, match: Match, text: str) -> Pair:
+        window, (number, score, route) = self._replica.window, match
+        pair = Pair(
+            id=record.id,
+            text=record.text,
+            match_id=window.ids[number - window.base],
+            match_text=text,
+            score=score,
+            group=record.id if decision.group_id is None else decision.group_id,
+            route=cast(Route, route),
+            reasons=[],
+        )
+        if record.scope is not None:
+            pair["scope"] = record.scope
+        if record.fields is not None:
+            pair["fields"] = record.fields
+            pair["match_fields"] = window.fields(number - window.base) or {}
+        return pair
+
+    def _brief_record(self, slot: int, text: str) -> Record:
         window = self._replica.window
-        return bool(window.facts["life"][number - window.base] == FOREVER)
+        return Record(window.ids[slot], text, scope=window.scope(slot), fields=window.fields(slot))

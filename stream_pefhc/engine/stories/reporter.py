@@ -17,6 +17,8 @@ from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
 
 _PAGE = 10_000
+_Forgotten = dict[str | None, set[str]]
+"""Ids by scope. Those under None are forgotten in every scope."""
 
 
 class StoryReporter:
@@ -63,7 +65,7 @@ class StoryReporter:
         merged = [n for n, merge in tracker.merges.items() if merge.number >= marks.merged]
         closing = self._ending(marks.closed, floor)
         forgotten = self._forgotten(marks)
-        naming = self._store.pasts_naming(forgotten) if forgotten else []
+        naming = self._store.pasts_naming(set().union(*forgotten.values())) if forgotten else []
         changed = set(map(tracker.root, naming)) if events else set()
         if events and updates:
             changed |= self._changed(marks)
@@ -84,10 +86,7 @@ class StoryReporter:
             return []
         if changed:
             _add(pasts, self._summaries(floor, self._window.stop, only=changed))
-        outlines = [
-            Outline(tracker.name(story), Summary(), True, tracker.name(tracker.merges[story].into))
-            for story in merged
-        ]
+        outlines = [self._merged(story) for story in merged]
         outlines += self._outlines(pasts, closing, True)
         return self._described(outlines + self._outlines(pasts, changed - closing, False))
 
@@ -104,6 +103,11 @@ class StoryReporter:
         _add(summaries, self._summaries(marks.closed, self._window.stop, unless=closing))
         standing = {story for story, summary in summaries.items() if summary.size} - closing
         return self._described(self._outlines(summaries, standing, False))
+
+    def _merged(self, story: int) -> Outline:
+        number, into = self._tracker.merges[story]
+        summary = Summary(scope=self._window.scope(number - self._window.base))
+        return Outline(self._tracker.name(story), summary, True, self._tracker.name(into))
 
     def _read_marks(self) -> StoryMarks:
         marks = self._store.story_marks()
@@ -122,18 +126,23 @@ class StoryReporter:
             if summaries[story].ever >= self._least
         ]
 
-    def _pasts(self, stored: dict[int, bytes], forgotten: Collection[str]) -> dict[int, Summary]:
+    def _pasts(self, stored: dict[int, bytes], forgotten: _Forgotten) -> dict[int, Summary]:
         """The stored pasts as they stand after the latest merges, edits and deletes."""
         pasts: dict[int, Summary] = {}
         for story, packed in stored.items():
             past = Summary.unpack(packed)
-            past.forget(forgotten)
+            for scope in {None, past.scope} & forgotten.keys():
+                past.forget(forgotten[scope])
             _add(pasts, {self._tracker.root(story): past})
         return pasts
 
-    def _forgotten(self, marks: StoryMarks) -> set[str]:
+    def _forgotten(self, marks: StoryMarks) -> _Forgotten:
         """The ids that have been edited or deleted since the pasts were stored."""
-        return {id for number, id in self._replica.withdrawn if number >= marks.merged}
+        forgotten: _Forgotten = {}
+        for number, id, scope in self._replica.withdrawn:
+            if number >= marks.merged:
+                forgotten.setdefault(scope, set()).add(id)
+        return forgotten
 
     def _ending(self, start: int, stop: int) -> set[int]:
         """The stories whose latest records have these numbers."""

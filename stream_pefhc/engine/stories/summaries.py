@@ -21,9 +21,13 @@ def summarise(replica: Replica, slots: Array, stories: Array) -> dict[int, Summa
     order = np.lexsort((slots, firsts, stories))
     slots, firsts, stories = slots[order], firsts[order], stories[order]
     ever = Counter(stories.tolist())
+    a_slot = dict(zip(stories.tolist(), slots.tolist(), strict=True))
     standing = _standing(facts, slots)
     slots, firsts, stories = slots[standing], firsts[standing], stories[standing]
-    summaries = {story: Summary(ever=count) for story, count in ever.items()}
+    summaries = {
+        story: Summary(ever=count, scope=replica.window.scope(a_slot[story]))
+        for story, count in ever.items()
+    }
     rows, publisher = facts[slots], replica.window.publisher
     known = (rows["timed"] | (rows["source"] >= 0)).tolist()
     times, minutes = rows["time"].tolist(), (rows["time"] // 60).astype(np.int64).tolist()
@@ -75,6 +79,7 @@ class _Teller:
             time=self._times.get(members[0]),
             updates=self._updates.get(window.base + first),
             superseded=first in self._superseded,
+            fields=window.fields(best),
         )
 
     def _best_wording(self, members: list[int]) -> int:

@@ -1,8 +1,10 @@
 """The entries that an engine holds, as arrays that grow at one end and are cut at the other."""
 
+import hashlib
 import itertools
 from array import array
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import orjson
@@ -14,6 +16,7 @@ from stream_pefhc.store.base import DETAILS, SENTENCE, Entry, pack_row
 from stream_pefhc.text.sentences import TOKEN, Array, Sentences
 
 _NO_DETAILS = Entry(SENTENCE, "")[DETAILS:]
+_FIELDS = Entry._fields.index("fields") - DETAILS
 
 
 class Texts:
@@ -52,6 +55,8 @@ class Window:
         self.ids: list[str] = []
         self.texts = Texts()
         self._details = Texts()
+        self._scopes: dict[int, str] = {}
+        self._salts: dict[str | None, int] = {None: 0}
         self.facts = np.zeros(1, FACTS)
         self.sentences = Sentences(
             np.zeros(1, TOKEN), np.zeros(1, np.int64), np.zeros(1, np.uint64)
@@ -68,6 +73,10 @@ class Window:
         start = len(self.ids)
         reserve(self.facts, start + len(entries))
         self.facts[start : start + len(entries)] = facts
+        scopes = [entry.scope for entry in entries]
+        if any(scopes):
+            salts = np.fromiter(map(self._salt, scopes), np.uint64)
+            self.facts["scope"][start : start + len(entries)] = salts
         self.ids += [entry.id for entry in entries]
         self.texts.extend([entry.text for entry in entries])
         details = (entry[DETAILS:] for entry in entries)
@@ -85,6 +94,14 @@ class Window:
     def publisher(self, slot: int) -> str | None:
         details = self._details[slot]
         return orjson.loads(details)[0] if details else None
+
+    def scope(self, slot: int) -> str | None:
+        return self._scopes.get(int(self.facts["scope"][slot])) if self._scopes else None
+
+    def fields(self, slot: int) -> dict[str, Any] | None:
+        """The user's fields that were kept with it."""
+        details = orjson.loads(self._details[slot] or "[]")
+        return details[_FIELDS] if len(details) > _FIELDS else None
 
     def stands(self, number: int) -> bool:
         """Whether this entry is held, and is a sentence that nothing has replaced or deleted."""
@@ -130,3 +147,14 @@ class Window:
         self.texts.drop(count)
         self._details.drop(count)
         self.base += count
+        if self._scopes:
+            held = np.unique(self.facts["scope"][: size - count]).tolist()
+            self._scopes = {salt: self._scopes[salt] for salt in held if salt}
+            self._salts = {None: 0} | {scope: salt for salt, scope in self._scopes.items()}
+
+    def _salt(self, scope: str | None) -> int:
+        """The hash is one for which no tenant can choose a name that collides with another's."""
+        if scope is not None and scope not in self._salts:
+            salt = int.from_bytes(hashlib.blake2b(scope.encode(), digest_size=8).digest())
+            self._salts[scope], self._scopes[salt] = salt, scope
+        return self._salts[scope]

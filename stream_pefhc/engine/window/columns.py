@@ -14,6 +14,7 @@ FACTS = np.dtype(
     [
         ("time", np.float64),  # its own if `timed`, else when it was received
         ("stamp", np.float64),  # the stream's clock when it arrived
+        ("scope", np.uint64),  # a hash of its scope, or 0 for none
         ("source", np.int64),
         ("offset", np.int64),
         ("life", np.int64),  # how many later entries may match it; an edit or delete ends it
@@ -23,6 +24,7 @@ FACTS = np.dtype(
         ("marks", np.int8),
         ("timed", np.bool_),
         ("repeated", np.bool_),  # it is indexed in place of a later copy of its text
+        ("hides", np.bool_),  # this engine knows of a record that has joined its group
     ],
     align=True,
 )
@@ -30,10 +32,10 @@ FACTS = np.dtype(
 
 @inner
 def near(facts: Array, later: int, earlier: int, span: float) -> bool:
-    """Whether the two lie within one window. Times are not compared if only one has its own."""
+    """Whether the two lie in one scope and one window. Times count unless only one has its own."""
     a, b = facts[later], facts[earlier]
     close: bool = a["timed"] != b["timed"] or abs(a["time"] - b["time"]) <= span
-    return close and later - earlier <= a["reach"]
+    return close and a["scope"] == b["scope"] and later - earlier <= a["reach"]
 
 
 @inner

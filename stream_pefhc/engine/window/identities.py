@@ -1,173 +1,284 @@
-"""What an id that comes again means: a second delivery, an edit or a delete."""
+"""What an id that comes again means: a second delivery, an edit, a revision or a delete.
 
+Each scope has ids of its own, so a record is known here by its name, which holds both.
+"""
+
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
+
+import numpy as np
 
 from stream_pefhc.engine.window.arrays import Window
-from stream_pefhc.engine.window.columns import near
+from stream_pefhc.engine.window.columns import FOREVER
+from stream_pefhc.engine.window.histories import History, since
 from stream_pefhc.store.base import (
+    BY_KEY,
     DELETION,
     ERASED,
     EXPECTED,
-    NO_SOURCE,
     PART,
+    REVISED,
     SENTENCE,
+    SHORTENING,
     UNNAMED,
+    WITHDRAWAL,
+    WITHDRAWN,
+    Decision,
     Entry,
 )
 
-K = TypeVar("K")
+_DIGITS = re.compile(r"\d+")
+
+
+def name_of(id: str, scope: str | None) -> str:
+    return id if scope is None else f"{scope}\0{id}"
+
+
+def id_and_scope(name: str) -> tuple[str, str | None]:
+    scope, _, id = name.rpartition("\0")
+    return id, scope or None
+
+
+def is_another_row(key: str | None, tombstone: str) -> bool:
+    """Whether two keys number rows alike, as `12` and `77` do, and so name different records."""
+    return key is not None and _DIGITS.sub("0", key) == _DIGITS.sub("0", tombstone)
 
 
 class Repeat(NamedTuple):
     original: int
-    """The sentence that it repeats. One whose id has been deleted is its own."""
+    """The sentence that it repeats. A sentence whose id has been deleted names itself."""
     delivery: int
-    """The first entry with its id from its place in its source, which may be itself."""
+    """The first entry with its id that came from the same message, which may be itself."""
 
 
-@dataclass(slots=True)
-class _History:
-    """The entry numbers of an id that has more than one."""
+class Removal(NamedTuple):
+    """What a delete did."""
 
-    by_text: dict[str, int] = field(default_factory=dict)
-    by_origin: dict[tuple[int, int], int] = field(default_factory=dict)
-    originals: dict[int, int] = field(default_factory=dict)
-    """For the entries in `by_origin` that repeat another."""
-    versions: list[int] = field(default_factory=list)
-    current: list[int] = field(default_factory=list)
-    """The versions that no edit has replaced."""
-    deletion: int = -1
+    names: list[str]
+    """Its own, and those of the sentences and reposts that went with it."""
+    found: bool
+    """Whether any of them had a text in the window."""
 
 
 class Identities:
     def __init__(self, window: Window, span: float) -> None:
         self._window, self._span = window, span
-        self._latest: dict[str, int] = {}
-        self._histories: dict[str, _History] = {}
-        self._parts: dict[str, dict[str, int]] = {}
+        self._histories: dict[str, History] = {}
+        self._dependents: dict[str, dict[str, int]] = {}
+        """For a document or a post, its sentences or reposts, which are deleted with it."""
+        self._namesakes: dict[str, list[str]] = {}
+        """For an id, its names in the scopes that have it."""
+        self._successors: dict[int, int] = {}
+        self.latest: dict[str, int] = {}
+        """The last entry with each name."""
+        self.keys: dict[str, int] = {}
+        """The message keys that were not their records' ids, each with its last entry."""
+        self.revisions: dict[int, Decision | None] = {}
+        """The entries that are revisions, each with the operator's decision if it has one."""
+        self.removals: dict[int, Removal] = {}
+        """By the number of each delete."""
         self.erased: dict[int, int] = {}
         """Entries whose text must leave the store, each with the kind that it becomes."""
         self.retired: list[int] = []
-        """Sentences that an edit or a delete has taken out of their groups."""
+        """Sentences that an edit, a revision or a delete has taken out of their groups."""
         self.edits: list[int] = []
-        """The edits themselves, whose groups go by the same ids as those that they close."""
+        """The edits themselves."""
 
     def resolve(self, first: int, entries: Sequence[Entry]) -> dict[int, Repeat]:
         """Take in the next entries, and give the sentences that are not to be judged afresh."""
         repeats = {}
-        claim = self._latest.setdefault
+        claim = self.latest.setdefault
         for number, entry in enumerate(entries, first):
-            kind, id, mark = entry.kind, entry.id, entry.marks
-            if claim(id, number) == number and kind == SENTENCE and not mark & PART:
-                continue
-            if kind == DELETION:
-                for each in (id, *self._parts.pop(id, ())):
-                    self._delete(self._history(each, number), number)
-            elif kind == SENTENCE:
-                if repeat := self._receive(id, mark, number):
+            kind, name = entry.kind, entry.id
+            if entry.scope is not None:
+                name = self._named(name, entry.scope)
+            if entry.key is not None and not entry.marks & REVISED:
+                self.keys[entry.key] = number
+            if kind == SENTENCE:
+                known = claim(name, number) != number
+                plain = not (known or entry.marks & (PART | REVISED) or entry.repost_of)
+                if plain and (entry.scope is None or entry.id not in self._histories):
+                    continue
+                if repeat := self._receive(name, entry, number):
                     repeats[number] = repeat
+            elif kind == DELETION:
+                self._delete(entry, number)
+            elif kind == SHORTENING:
+                self._shorten(name, entry, number)
+            elif kind == WITHDRAWAL:
+                self._withdraw(entry, number)
             elif kind != EXPECTED:
+                self._depend(name, entry, number)
                 original = number if kind == ERASED else kind
-                self._add_repeat(self._history(id, number), number, original)
+                self._history(name, number).add_repeat(self._window, number, original)
         return repeats
+
+    def standing(self, name: str) -> list[int]:
+        """The sentences with this name that nothing has replaced. There is rarely more than one."""
+        history = self._histories.get(name)
+        numbers = history.current if history else [self.latest.get(name, -1)]
+        return list(filter(self._window.stands, numbers))
+
+    def names(self, id: str, scope: str | None) -> list[str]:
+        """An id that is given without a scope stands for that id in every scope."""
+        if scope is not None:
+            return [name_of(id, scope)]
+        return list(dict.fromkeys([id, *self._namesakes.get(id, ())]))
+
+    def reached_by(self, id: str, scope: str | None) -> list[int]:
+        """The standing sentences that a delete of this id would remove."""
+        names = self.names(id, scope)
+        return [n for name in (*names, *self._dependents_of(names)) for n in self.standing(name)]
+
+    def revision_of(self, number: int) -> int:
+        """The sentence's latest revision, or itself."""
+        while number in self._successors:
+            number = self._successors[number]
+        return number
 
     def drop(self, count: int) -> None:
         base = self._window.base + count
-        self._latest = _since(base, self._latest)
-        self._histories = {id: h for id, h in self._histories.items() if id in self._latest}
-        self._parts = {id: kept for id, p in self._parts.items() if (kept := _since(base, p))}
+        self.latest, self.keys = since(base, self.latest), since(base, self.keys)
+        self._histories = {name: h for name, h in self._histories.items() if name in self.latest}
+        self._dependents = {
+            name: kept for name, each in self._dependents.items() if (kept := since(base, each))
+        }
+        self._namesakes = {
+            id: held
+            for id, names in self._namesakes.items()
+            if (held := [name for name in names if name in self.latest or name in self._dependents])
+        }
+        self._successors = {old: new for old, new in self._successors.items() if old >= base}
+        self.revisions = {n: each for n, each in self.revisions.items() if n >= base}
+        self.removals = {n: each for n, each in self.removals.items() if n >= base}
         for history in self._histories.values():
-            history.by_text = _since(base, history.by_text)
-            history.by_origin = _since(base, history.by_origin)
-            history.originals = _since(base, history.originals)
-            history.versions = [number for number in history.versions if number >= base]
-            history.current = [number for number in history.current if number >= base]
+            history.drop(base)
 
-    def _history(self, id: str, number: int) -> _History:
-        history = self._histories.get(id)
+    def _named(self, id: str, scope: str | None) -> str:
+        """The id's name in this scope, which a delete without a scope will then find."""
+        name = name_of(id, scope)
+        if scope is not None and name not in self.latest and name not in self._dependents:
+            self._namesakes.setdefault(id, []).append(name)
+        return name
+
+    def _dependents_of(self, names: list[str]) -> list[str]:
+        return [each for name in names for each in self._dependents.get(name, ())]
+
+    def _history(self, name: str, number: int) -> History:
+        history = self._histories.get(name)
         if history is None:
-            history = self._histories[id] = _History()
-            if self._latest[id] != number:
-                self._add_version(history, self._latest[id])
-        self._latest[id] = number
+            history = self._histories[name] = History()
+            if self.latest.get(name, number) != number:
+                history.add_version(self._window, self.latest[name])
+        self.latest[name] = number
         return history
 
-    def _add_version(self, history: _History, number: int) -> None:
-        if (text := self._window.texts[number - self._window.base]) is not None:
-            history.by_text[text] = history.by_origin[self._origin(number)] = number
-            history.versions.append(number)
-            history.current.append(number)
+    def _depend(self, name: str, entry: Entry, number: int) -> list[str]:
+        """Tie an entry to its document and to the post that it copies, and give their ids."""
+        document = entry.id.rpartition("#")[0] if entry.marks & PART else None
+        parents = [parent for parent in (document, entry.repost_of) if parent]
+        for parent in parents:
+            self._dependents.setdefault(self._named(parent, entry.scope), {})[name] = number
+        return parents
 
-    def _add_repeat(self, history: _History, number: int, original: int) -> None:
-        first = history.by_origin.setdefault(self._origin(number), number) == number
-        if first and original >= self._window.base:
-            history.originals[number] = original
-
-    def _origin(self, number: int) -> tuple[int, int]:
-        facts = self._window.facts[number - self._window.base]
-        return int(facts["source"]), int(facts["offset"])
-
-    def _receive(self, id: str, mark: int, number: int) -> Repeat | None:
-        window = self._window
-        slot = number - window.base
-        floor = number - int(window.facts["reach"][slot])
-        deleted = False
-        if mark & PART:
-            document = id.rpartition("#")[0]
-            self._parts.setdefault(document, {})[id] = number
-            deleted = document in self._histories and self._histories[document].deletion >= floor
-            if not deleted and self._latest[id] == number:
+    def _receive(self, name: str, entry: Entry, number: int) -> Repeat | None:
+        window, ids = self._window, [entry.id, *self._depend(name, entry, number)]
+        deleted = any(self._refuses(id, entry, number) for id in ids)
+        if not deleted and entry.revises is None and self.latest[name] == number:
+            return None
+        history = self._history(name, number)
+        if entry.revises is not None:
+            if self._revise(history, entry, number, deleted):
                 return None
-        history = self._history(id, number)
-        delivery = self._delivery(history, number)
+            return self._pass_over(history, number, None, number)
+        delivery = history.delivery(window, entry, number)
         if delivery == number:
-            original = self._original(history, number)
+            original = history.original(window, entry, number, self._span)
         else:
             original = history.originals.get(delivery, delivery)
-        if original is None and not deleted and history.deletion < floor:
-            if history.current and not mark & UNNAMED:
+        if original is not None or deleted:
+            return self._pass_over(history, number, original, delivery)
+        if not entry.marks & UNNAMED:
+            if self._retire(history.current, number):
                 self.edits.append(number)
-                self._retire(history, number)
-            self._add_version(history, number)
-            return None
+            history.current, history.changed_at = [], entry.place
+        history.add_version(window, number)
+        return None
+
+    def _pass_over(
+        self, history: History, number: int, original: int | None, delivery: int
+    ) -> Repeat:
+        """Keep no second copy of a text, and no text whose id has been deleted."""
         self.erased[number] = ERASED if original is None else original
         original = number if original is None else original
-        self._add_repeat(history, number, original)
-        window.texts.blank(slot)
-        window.facts["life"][slot] = 0
+        history.add_repeat(self._window, number, original)
+        self._window.texts.blank(number - self._window.base)
+        self._window.facts["life"][number - self._window.base] = 0
         return Repeat(original, delivery)
 
-    def _delivery(self, history: _History, number: int) -> int:
-        base, texts, origin = self._window.base, self._window.texts, self._origin(number)
-        first = history.by_origin.get(origin)
-        if origin[0] == NO_SOURCE or first is None:
-            return number
-        text = texts[history.originals.get(first, first) - base]
-        return first if text in (texts[number - base], None) else number
-
-    def _original(self, history: _History, number: int) -> int | None:
+    def _refuses(self, id: str, entry: Entry, number: int) -> bool:
+        """Whether a delete of this id is still in the window, and was meant for this entry."""
         base, facts = self._window.base, self._window.facts
-        original = history.by_text.get(self._window.texts[number - base] or "", -1)
-        if original < base or not near(facts, number - base, original - base, self._span):
-            return None
-        this, newest = facts[number - base], facts[history.versions[-1] - base]
-        replaced = facts["life"][original - base] < number - original
-        undoes_edit = replaced and this["timed"] and this["time"] > newest["time"]
-        return None if undoes_edit else original
+        for history in filter(None, map(self._histories.get, {id, name_of(id, entry.scope)})):
+            if history.deletion >= max(base, number - facts["reach"][number - base]):
+                tombstone = facts["marks"][history.deletion - base] & BY_KEY
+                if not (tombstone and is_another_row(entry.key, id)):
+                    return True
+        return False
 
-    def _retire(self, history: _History, number: int) -> None:
-        for current in history.current:
-            self._window.facts["life"][current - self._window.base] = number - current - 1
-        self.retired += history.current
-        history.current = []
+    def _revise(self, history: History, entry: Entry, number: int, deleted: bool) -> bool:
+        """Put a revision in its sentence's place, unless something else has replaced that first.
 
-    def _delete(self, history: _History, number: int) -> None:
-        self._retire(history, number)
-        self.erased.update(dict.fromkeys(history.versions, ERASED))
-        history.by_text, history.versions, history.deletion = {}, [], number
+        Sentences that are revised together all end before the first revision, so that none of the
+        revisions is matched with another's old entry.
+        """
+        old, end = entry.revises or 0, number - (entry.together or 0)
+        if not (self._retire([old], end) if old >= self._window.base else not deleted):
+            return False
+        history.current = [each for each in history.current if each != old]
+        history.add_version(self._window, number)
+        self._successors[old] = number
+        self.revisions[number] = Decision.unpack(entry.correction) if entry.correction else None
+        return True
 
+    def _retire(self, numbers: Sequence[int], end: int) -> bool:
+        """Let nothing from entry `end` on match these. Give whether any was standing."""
+        standing = list(filter(self._window.stands, numbers))
+        for number in standing:
+            self._window.facts["life"][number - self._window.base] = end - number - 1
+        self.retired += standing
+        return bool(standing)
 
-def _since(base: int, numbers: dict[K, int]) -> dict[K, int]:
-    return {key: number for key, number in numbers.items() if number >= base}
+    def _delete(self, entry: Entry, number: int) -> None:
+        names, found = self.names(entry.id, entry.scope), False
+        dependents = self._dependents_of(names)
+        for name in dict.fromkeys([*names, *dependents]):
+            history = self._history(name, number)
+            found |= bool(history.versions)
+            self._retire(history.current, number)
+            self.erased.update(dict.fromkeys(history.versions, ERASED))
+            history.by_text, history.versions, history.current = {}, [], []
+            history.deletion = number
+        self.removals[number] = Removal([names[0], *dependents], found)
+
+    def _shorten(self, name: str, entry: Entry, number: int) -> None:
+        """Retire a document's sentences from this one on, unless they came after this entry."""
+        document, _, first = name.rpartition("#")
+        for each in self._dependents.get(document, ()):
+            owner, _, position = each.rpartition("#")
+            if owner == document and position.isdecimal() and int(position[:18]) >= int(first):
+                for standing in self.standing(each):
+                    facts = self._window.facts[standing - self._window.base]
+                    if facts["source"] != entry.source or facts["offset"] <= entry.offset:
+                        self._history(each, number).changed_at = entry.place
+                        self._retire([standing], number)
+
+    def _withdraw(self, entry: Entry, number: int) -> None:
+        """Treat the sentences of a failed run as if they had never come."""
+        base, first = self._window.base, entry.revises or 0
+        start = max(0, first - base)
+        facts = self._window.facts[start : max(0, first + entry.offset - base)]
+        facts["marks"] |= WITHDRAWN
+        standing = np.flatnonzero(facts["life"] == FOREVER) + start + base
+        self._retire(standing.tolist(), number)
