@@ -108,7 +108,10 @@ class Live:
             identity=namespace,
             status=names[0] if names else running or "waiting for a worker",
             tone="bad" if names else "good" if running else "",
-            alerts=[*(trouble.alert for trouble in found), *self._notices(records)],
+            alerts=[
+                *(trouble.alert for trouble in found),
+                *self._notices(waiting=not records and not names),
+            ],
             summary=[
                 Tile("Records", f"{records:,}", "the latest, held by this page"),
                 Tile(
@@ -116,7 +119,7 @@ class Live:
                     f"{records - hidden:,}",
                     f"of those; {counted(stories, 'story', 'stories')}",
                 ),
-                Tile("Hidden", f"{hidden:,}", f"{percentage(hidden, records)} of those"),
+                Tile("Hidden", f"{hidden:,}", f"{percentage(hidden, records or 1)} of those"),
                 lag_tile,
             ],
             tiles=[lag_tile, *workers.tiles()],
@@ -130,13 +133,13 @@ class Live:
         since = now - HISTORY_SECONDS
         self._samples = {key: s for key, s in self._samples.items() if s.end > since}
 
-    def _notices(self, records: int) -> list[Alert]:
+    def _notices(self, waiting: bool) -> list[Alert]:
         sentences = []
         if (unread := (self.follower.unread or Counter()).total()) > _BEHIND:
             sentences.append(
                 f"The lists are not complete yet: {unread:,} events are still to be read."
             )
-        elif not records and not self.services.kafka:
+        elif waiting:
             sentences.append("Waiting for the first record. It will appear here by itself.")
         if off := [kind for kind in _KINDS if kind in OUTPUTS.keys() - self._topics]:
             sentences.append(

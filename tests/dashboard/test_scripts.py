@@ -75,6 +75,21 @@ def test_the_parts_are_the_whole_text(call, marked, a, b):
     assert marked(a, a) == marked(a, a, "moved") == [[], []]
 
 
+@pytest.mark.parametrize(
+    ("hidden", "earlier_key", "words"),
+    [
+        (True, "earlier", "was hidden: it was judged to say the same"),
+        (True, "another", "was hidden, but as a repeat of another record"),
+        (False, "earlier", "was shown: it updates the earlier"),
+        (False, None, "was shown: it was judged to tell readers something new"),
+    ],
+)
+def test_the_words_under_a_pair_match_the_verdict(call, hidden, earlier_key, words):
+    later = {"hidden": hidden, "earlier_key": earlier_key}
+    sentence = call("comparison.js", "outcome", {"key": "earlier"}, later)
+    assert sentence == f"The later one {words}."
+
+
 PIECES = [
     *"ab1 -'.\"*",
     "é",

@@ -2,7 +2,7 @@
 
 import { recordAddress } from "./address.js";
 import { markDifferences } from "./differences.js";
-import { details, make, passage } from "./dom.js";
+import { details, make, note, passage } from "./dom.js";
 import { marking } from "./marking.js";
 import { provenance } from "./records.js";
 import { source } from "./source.js";
@@ -11,7 +11,7 @@ export const differenceLegend = () =>
   make("span.legend", make("mark.own", "only here"), " ", make("mark.moved", "moved"));
 
 // What the verdict on the later record was, in so far as it concerns the earlier one.
-function outcome(earlier, later) {
+export function outcome(earlier, later) {
   const concerned = later.earlier_key === earlier.key;
   if (!later.hidden) {
     return concerned
@@ -47,6 +47,7 @@ function reasonList(earlier, later) {
 
 export function comparison(earlier, later, ...remarks) {
   const parts = markDifferences(earlier.text, later.text);
+  const overtaken = later.time !== null && earlier.time - later.time >= 60;
   const side = (name, record, marked) =>
     make(
       "div.side",
@@ -60,6 +61,7 @@ export function comparison(earlier, later, ...remarks) {
     make(
       "div.judgement",
       make("p.outcome", make("span", outcome(earlier, later)), make("span.details", remarks)),
+      overtaken && note("The later one has the older time, but it arrived after the other."),
       reasonList(earlier, later),
       marking(earlier, later),
     ),

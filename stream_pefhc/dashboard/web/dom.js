@@ -22,6 +22,10 @@ export const chip = (label, kind = "plain") => make(`bdi.chip.${kind}`, label);
 export const details = (...children) => make("p.details", ...children);
 export const note = (...children) => make("p.note", ...children);
 
+// A message of the server, in which a command stands between backticks.
+export const withCode = (sentence) =>
+  sentence.split(/`([^`]+)`/).map((part, place) => (place % 2 ? make("code", part) : part));
+
 // The page moves the keyboard's focus here when a view opens.
 export const title = (...children) => set(make("h2", ...children), { tabIndex: -1 });
 

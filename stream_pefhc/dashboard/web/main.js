@@ -1,7 +1,7 @@
 // Draws the view that the address names, and keeps the live page up to date.
 
 import { address, here } from "./address.js";
-import { byId, make, title } from "./dom.js";
+import { byId, make, title, withCode } from "./dom.js";
 import { countMarks } from "./marks.js";
 import { overview, source } from "./source.js";
 import { marksView, mergesView } from "./views/merges.js";
@@ -93,7 +93,7 @@ function drawState({ status, tone, alerts }) {
   byId("status").className = tone;
   const drawn = make(
     "div",
-    alerts.map(([level, sentence]) => make(`p.alert.${level}`, sentence)),
+    alerts.map(([level, sentence]) => make(`p.alert.${level}`, withCode(sentence))),
   );
   // A screen reader announces each change here, so there must be none for nothing.
   if (!drawn.isEqualNode(byId("alerts").firstChild)) byId("alerts").replaceChildren(drawn);

@@ -42,7 +42,7 @@ export async function marksView() {
     dispatchEvent(new Event("hashchange"));
   };
   const actions = [button("Download the marks", downloadMarks), button("Remove all", clear)];
-  const effect = overview.correct ? " A mark changes no verdict: the command under it does." : "";
+  const effect = overview.correct ? " A wrong verdict has a command to correct it." : "";
   return [
     make(
       "section",
@@ -50,8 +50,9 @@ export async function marksView() {
       marks.length > 0 && [
         note(
           `${counted(marks.length, "pair")}: ${hide} to hide and ${marks.length - hide} to show. `,
-          `They are kept in this browser only.${effect} To teach the recogniser from them:`,
+          `They are kept in this browser only, and change no verdict.${effect}`,
         ),
+        note("With 20 marks or more, download them and teach the recogniser:"),
         commandBox("pefhc train --adapt marks.jsonl -o model.json"),
       ],
       paged(

@@ -13,7 +13,7 @@ export const rejectionRow = ({ place, id, time, cause }) => [
   passage(cause),
   details(
     make("bdi.source", spelledOut(place)),
-    time && moment(time, "", true),
+    time && moment(time, "rejected ", true),
     id === null ? make("span", "no id could be read") : make("span", "id ", make("bdi", id)),
   ),
 ];

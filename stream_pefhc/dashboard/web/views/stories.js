@@ -51,6 +51,8 @@ export async function storiesView({ by }) {
       make("div.heading", title("Stories"), orders),
       note(
         "Each story has two records or more. The number beside it counts them, repeats included.",
+        growing &&
+          " The bar is its pace: its records in its latest hour, halved for each silent hour since.",
       ),
       paged(found, row, waiting),
     ),

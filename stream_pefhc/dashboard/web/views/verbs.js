@@ -91,8 +91,8 @@ export async function verbsView({ verb = "" }) {
       "section",
       heading,
       note(
-        `The window's ${counted(tree.sentences, "record")} are in ${counted(tree.cluster_count, "cluster")} `,
-        `of ${counted(tree.verb_count, "verb sense")}. A record can be in several.`,
+        `The window's ${counted(tree.sentences, "record")} are in ${counted(tree.cluster_count, "cluster")}. `,
+        "A record can be in several.",
       ),
       paged(
         { total: tree.matching, rows: tree.clusters },
