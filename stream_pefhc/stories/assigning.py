@@ -17,6 +17,7 @@ from stream_pefhc.stories.threads import (
     ANCHOR,
     NO_STORY,
     NOBODY,
+    SAMPLED,
     Threads,
     chain_head,
     chain_next,
@@ -28,14 +29,29 @@ from stream_pefhc.stories.threads import (
     take_step,
 )
 from stream_pefhc.text.sentences import Array
+from stream_pefhc.text.token_kernels import Token
 
 _WALKED = 8
 """How many of the latest stories with a word are given its vote."""
 _MOST_OFFERS = 255
 _OFFER_PLACES = 1024
-_LEAST_VOTE = 0.1
-_LEAST_COSINE = 0.05
+_COMPARED = 4
+"""How many of the stories with the most votes are shown to the model."""
+_LEAST_VOTE = _LEAST_COSINE = 0.1
+_READ_TO_JOIN = 16
+"""How many of a story's members a record is compared with."""
+_TO_JOIN, _TO_MERGE = -0.3, 0.75
+"""The least log-odds. A wrong merge does more harm than one stray record."""
 _REVIEW_EVERY = 4
+
+# These keep a story to its subject.
+_YOUNG = 16
+"""Up to this many members, a story's anchor follows its main words. Then it is fixed."""
+_ESTABLISHED, _ON_SUBJECT = 8, 0.3
+"""From this many members on, a record with less of the anchor joins but attracts no others."""
+_LARGE, _BEGUN_ALIKE, _FAITHFUL = 12, 0.3, 0.15
+_BEYOND_PHRASE = 0.15
+"""A story that has outlasted the window is not joined for one phrase, such as a city's name."""
 
 DECIDE, FOLLOW, ASK = range(3)
 """Decide each step and take it, take a step that is given, or only decide it."""
@@ -53,7 +69,6 @@ class Model(NamedTuple):
     """float32 [units + 1]."""
     vectors: Array
     span: float
-    knobs: Array
 
 
 class Scratch(NamedTuple):
@@ -165,42 +180,58 @@ def _note_trial(scratch: Scratch, slot: int, own: int, latest: int) -> None:
 
 
 @inner
-def _best_story(threads: Threads, model: Model, scratch: Scratch, slot: int, own: int) -> int:
+def _keep_their_subject(scratch: Scratch, own: Token, other: Token) -> bool:
+    """Whether a merge would leave the larger story with the subject that it began with.
+
+    Two large stories can touch in their latest records, so these must also have begun alike.
+    """
+    asker, story = scratch.asker, scratch.story
+    large = min(own["members"], other["members"]) >= _LARGE
+    if large and profiles.common_anchor(asker.anchor, story.anchor) < _BEGUN_ALIKE:
+        return False
+    if own["members"] > other["members"]:
+        return profiles.has_anchor(story, asker.anchor) >= _FAITHFUL
+    return profiles.has_anchor(asker, story.anchor) >= _FAITHFUL
+
+
+@inner
+def _best_story(
+    threads: Threads, model: Model, scratch: Scratch, slot: int, own: int, oldest: int
+) -> int:
     """The latest record of the story that is one event with this record, or NOBODY.
 
     Given the latest record of its `own` story, that whole story is the one that asks.
+    `oldest` is the number of the first entry in the window.
     """
-    asker, story = scratch.asker, scratch.story
-    knobs = model.knobs
-    sampled = int(knobs[0] if own == NOBODY else knobs[1])
+    asker, story, steps = scratch.asker, scratch.story, threads.steps
+    sampled = _READ_TO_JOIN if own == NOBODY else SAMPLED
     profiles.clear(asker)
     profiles.add_record(asker, threads, slot)
     profiles.add_story(asker, threads, own, slot, model.span, sampled)
-    profiles.weigh(asker, threads)
-    if own == NOBODY or threads.steps[own]["members"] < knobs[8]:
+    profiles.weigh(asker, threads, slot)
+    if own == NOBODY or steps[own]["members"] < _YOUNG:
         profiles.find_anchor(asker)
     else:
-        profiles.copy_anchor(threads.steps[own]["anchor"], asker.anchor)
+        profiles.copy_anchor(steps[own]["anchor"], asker.anchor)
+    own_story = oldest if own == NOBODY else steps[own]["story"]
     count = _gather_offers(threads, scratch, own)
-    best, best_score, embedded = NOBODY, knobs[2] if own == NOBODY else knobs[3], False
-    for _ in range(int(knobs[4])):
-        latest = _take_best_offer(scratch.offers, count, knobs[5])
+    best, best_score, embedded = NOBODY, _TO_JOIN if own == NOBODY else _TO_MERGE, False
+    for _ in range(_COMPARED):
+        latest = _take_best_offer(scratch.offers, count, _LEAST_VOTE)
         if latest == NOBODY:
             break
         profiles.clear(story)
         profiles.add_story(story, threads, latest, slot, model.span, sampled)
-        profiles.weigh(story, threads)
+        profiles.weigh(story, threads, slot)
         profiles.compare_words(asker, story, scratch.evidence)
-        if scratch.evidence[0]["cosine"] < knobs[6]:
+        if scratch.evidence[0]["cosine"] < _LEAST_COSINE:
             continue
-        profiles.copy_anchor(threads.steps[latest]["anchor"], story.anchor)
-        if own != NOBODY:
-            if threads.steps[own]["members"] > threads.steps[latest]["members"]:
-                fidelity = profiles.has_anchor(story, asker.anchor)
-            else:
-                fidelity = profiles.has_anchor(asker, story.anchor)
-            if fidelity < knobs[11]:
-                continue
+        lasting = min(steps[latest]["story"], own_story) < oldest
+        if lasting and scratch.evidence[0]["beyond_phrase"] < _BEYOND_PHRASE:
+            continue
+        profiles.copy_anchor(steps[latest]["anchor"], story.anchor)
+        if own != NOBODY and not _keep_their_subject(scratch, steps[own], steps[latest]):
+            continue
         if not embedded:
             profiles.embed(asker, model.vectors)
             embedded = True
@@ -241,13 +272,12 @@ def decide_step(threads: Threads, model: Model, scratch: Scratch, slot: int, bas
         step["anchor"][rank] = 0
     if not is_record:
         return
+    oldest = base + slot - rows[slot]["reach"]
     own = _story_of_copy(threads, slot, model.span)
     if own == NOBODY:
-        own = _best_story(threads, model, scratch, slot, own)
-        if own != NOBODY and steps[own]["members"] >= model.knobs[9]:
-            step["member"] = (
-                profiles.has_anchor(scratch.asker, steps[own]["anchor"]) >= model.knobs[10]
-            )
+        own = _best_story(threads, model, scratch, slot, own, oldest)
+        if own != NOBODY and steps[own]["members"] >= _ESTABLISHED:
+            step["member"] = profiles.has_anchor(scratch.asker, steps[own]["anchor"]) >= _ON_SUBJECT
     else:
         # A story that lives on copies alone needs a fresh member now and then, to stay findable.
         newest = newest_member(rows, own)
@@ -258,8 +288,8 @@ def decide_step(threads: Threads, model: Model, scratch: Scratch, slot: int, bas
     profiles.copy_anchor(steps[own]["anchor"], step["anchor"])
     story, members = steps[own]["story"], steps[own]["members"] + step["member"]
     step["story"], step["members"], step["joined"] = story, members, slot - own
-    if step["member"] and (members <= model.knobs[7] or members % model.knobs[7] == 0):
-        other = _best_story(threads, model, scratch, slot, own)
+    if step["member"] and (members <= _REVIEW_EVERY or members % _REVIEW_EVERY == 0):
+        other = _best_story(threads, model, scratch, slot, own, oldest)
         profiles.copy_anchor(scratch.asker.anchor, step["anchor"])
         if other != NOBODY:
             if steps[other]["members"] > members:

@@ -19,6 +19,7 @@ from stream_pefhc.stories.threads import (
     first_term,
     member_before,
     newest_member,
+    scope_bucket,
 )
 from stream_pefhc.text.kinds import NO_VECTOR
 from stream_pefhc.text.sentences import Array
@@ -68,6 +69,7 @@ EVIDENCE = np.dtype(
             "with_vectors",  # the share of the weight that has vectors
             "shared_weight",
             "best_shared",  # the weight of the most telling word that both have
+            "beyond_phrase",  # the shared weight outside the best two words in a row
             "shared_spread",  # how many other stories use the shared words, as with boilerplate
             "shared_records",
             "shared_rarity",
@@ -103,8 +105,7 @@ EVIDENCE = np.dtype(
         )
     ]
 )
-_FEATURES = len(EVIDENCE.names or ())
-_FIRST_SIDE, _SIDE = 17, 15
+_FIRST_SIDE, _SECOND_SIDE = map((EVIDENCE.names or ()).index, ("asker_members", "story_members"))
 
 
 class Profile(NamedTuple):
@@ -198,14 +199,14 @@ def add_story(
 
 
 @inner
-def weigh(profile: Profile, threads: Threads) -> None:
-    """Turn counts into shares, and weigh each word by its rarity in the window.
+def weigh(profile: Profile, threads: Threads, slot: int) -> None:
+    """Turn counts into shares, and weigh each word by its rarity in this slot's scope.
 
     Rarity is counted half by records and half by stories. By records alone, the very words of a
     story that fills the stream would weigh nothing.
     """
     sums = profile.sums[0]
-    everything = math.log(threads.totals[0]["members"] + _PRIOR)
+    everything = math.log(threads.buckets[scope_bucket(threads, slot)]["records"] + _PRIOR)
     mass = names = loose_mass = loose_names = fresh = with_vectors = 0.0
     each = 1 / max(1, sums["members"])
     for at in range(sums["words"]):
@@ -266,6 +267,16 @@ def has_anchor(profile: Profile, anchor: Array) -> float:
     total = 0.0
     for rank in range(ANCHOR):
         total += _share_of(profile, anchor[rank]) / (rank + 2)
+    return total
+
+
+@inner
+def common_anchor(one: Array, other: Array) -> float:
+    """The words that both anchors have, each counted as in `has_anchor` by its lower rank."""
+    total = 0.0
+    for rank in range(ANCHOR):
+        for other_rank in range(ANCHOR):
+            total += (0 != one[rank] == other[other_rank]) / (max(rank, other_rank) + 2)
     return total
 
 
@@ -331,8 +342,9 @@ def _describe_side(side: Profile, other: Profile, out: Array, start: int) -> Non
 def compare_words(asker: Profile, story: Profile, evidence: Array) -> None:
     """Fill in the evidence of the words that both have."""
     dot = names = best = spread = records = rarity = shared = routine = fresh = 0.0
+    part = phrase = 0.0
     for at in range(asker.sums[0]["words"]):
-        word = asker.words[at]
+        word, before, part = asker.words[at], part, 0.0
         found = story.places[_place(story, word["stem"])]
         if found:
             other = story.words[found - 1]
@@ -340,7 +352,7 @@ def compare_words(asker: Profile, story: Profile, evidence: Array) -> None:
             part = word["share"] * other["share"] * word["weight"] * other["weight"]
             dot += part
             names += part * (word["marks"] & other["marks"] & NAMING != 0)
-            best = max(best, part)
+            best, phrase = max(best, part), max(phrase, before + part)
             spread += part * word["spread"]
             records += part * word["records"]
             shared += word["share"] * other["share"]
@@ -351,6 +363,7 @@ def compare_words(asker: Profile, story: Profile, evidence: Array) -> None:
     out["cosine"] = dot / math.sqrt(one["mass"] * two["mass"])
     out["cosine_of_names"] = names / math.sqrt(one["names"] * two["names"] + 1e-9)
     out["shared_weight"], out["best_shared"] = math.sqrt(dot), math.sqrt(best)
+    out["beyond_phrase"] = math.sqrt(max(0.0, dot - phrase))
     out["shared_spread"], out["shared_rarity"] = spread / (dot + 1e-9), rarity / (dot + 1e-9)
     out["shared_routine"], out["shared_fresh"] = routine / (dot + 1e-9), math.sqrt(fresh)
     out["cosine_of_fresh"] = fresh / math.sqrt(one["fresh"] * two["fresh"] + 1e-9)
@@ -387,4 +400,4 @@ def compare_rest(asker: Profile, story: Profile, evidence: Array, flat: Array) -
         out["hours_apart"] = math.log1p(min(apart, 48.0) / 6)
         out["hours_silent"] = math.log1p(min(silent, 48.0) / 6)
     _describe_side(asker, story, flat, _FIRST_SIDE)
-    _describe_side(story, asker, flat, _FIRST_SIDE + _SIDE)
+    _describe_side(story, asker, flat, _SECOND_SIDE)

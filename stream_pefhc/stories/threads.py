@@ -21,6 +21,8 @@ SAMPLED = 32
 """The most members that are ever read from a story's list."""
 ANCHOR = 6
 BUCKETS = 1 << 19
+SCOPES = 1 << 16
+"""Further buckets, whose `records` are all the members in a scope."""
 _TIDIED = 4
 """How far down a word's chain an earlier use by the same story is looked for."""
 
@@ -72,7 +74,7 @@ ROUTINE = 32
 # Stems that share a bucket share its counts. A chain holds a story's latest use of a stem only.
 BUCKET = np.dtype([("head", np.int64), ("records", np.int32), ("stories", np.int32)], align=True)
 
-TOTALS = np.dtype([("dropped_terms", np.int64), ("floor", np.int64), ("members", np.int64)])
+TOTALS = np.dtype([("dropped_terms", np.int64), ("floor", np.int64)])
 
 
 class Threads(NamedTuple):
@@ -87,6 +89,11 @@ class Threads(NamedTuple):
 @inner
 def first_term(threads: Threads, slot: int) -> int:
     return int(threads.rows[slot]["first_term"] - threads.totals[0]["dropped_terms"])
+
+
+@inner
+def scope_bucket(threads: Threads, slot: int) -> int:
+    return BUCKETS + (int(np.int64(threads.rows[slot]["scope"])) & SCOPES - 1)
 
 
 @inner
@@ -148,7 +155,7 @@ def _uncount(threads: Threads, slot: int) -> None:
     row = threads.rows[slot]
     if row["counted"]:
         row["counted"] = False
-        threads.totals[0]["members"] -= 1
+        threads.buckets[scope_bucket(threads, slot)]["records"] -= 1
         first = first_term(threads, slot)
         for at in range(first + 1, first + row["terms"]):
             term = threads.terms[at]
@@ -214,7 +221,7 @@ def take_step(threads: Threads, slot: int) -> None:
     _chain(threads, first, slot)
     if step["member"]:
         row["counted"] = True
-        threads.totals[0]["members"] += 1
+        threads.buckets[scope_bucket(threads, slot)]["records"] += 1
         for at in range(first + 1, first + row["terms"]):
             bucket = threads.buckets[threads.terms[at]["stem"] % BUCKETS]
             bucket["records"] += 1

@@ -17,6 +17,7 @@ from stream_pefhc.stories.threads import (
     CHAINED,
     NO_STORY,
     ROW,
+    SCOPES,
     STEP,
     TERM,
     TOTALS,
@@ -25,8 +26,6 @@ from stream_pefhc.stories.threads import (
 )
 from stream_pefhc.text.sentences import Array, Sentences
 from stream_pefhc.text.vectors import load_vectors
-
-KNOBS = np.array([24, 32, -0.1, 0.5, 4, 0.1, 0.1, 4.0, 16, 8, 0.3, 0.15])
 
 
 class Stretch(NamedTuple):
@@ -78,11 +77,11 @@ class Tracker:
             np.zeros(1, STEP),
             np.zeros(1, ROW),
             np.zeros(1, TERM),
-            np.zeros(BUCKETS, BUCKET),
+            np.zeros(BUCKETS + SCOPES, BUCKET),
             np.zeros(1, TOTALS),
         )
         hidden, output, self._routine = weights or load_weights()
-        self._model = Model(hidden, output, load_vectors().table, span, KNOBS)
+        self._model = Model(hidden, output, load_vectors().table, span)
         self.scratch = Scratch.make(len(self._model.output) - 1, trials)
         self._ids = ids
         self._names: dict[int, str] = {}
@@ -238,7 +237,7 @@ class Tracker:
         _, rows, terms, buckets, totals = self.threads
         rows["onward"] = rows["previous"] = rows["counted"] = 0
         terms["marks"] &= ~np.uint8(CHAINED)
-        buckets[:] = totals["floor"] = totals["members"] = 0
+        buckets[:] = totals["floor"] = 0
         self.merges = {n: merge for n, merge in self.merges.items() if merge.number < number}
         self._names = {n: name for n, name in self._names.items() if n < number}
         self._run(self.base, number, FOLLOW, [])

@@ -83,8 +83,8 @@ def _wire(wire: Sequence[Record], year: teachers.WireYear) -> Iterator[Lesson]:
     for start in _WIRE_STARTS:
         stream = Stream.of(wire[start : start + _WIRE_LINES])
         teacher = teachers.by_bursts(year.bursts(stream), [0] * _WIRE_LINES)
-        yield Lesson(stream, teacher, 0.4, 1.5)
-    yield Lesson(stream.foreign(), teacher, 0.1, 1.5)
+        yield Lesson(stream, teacher, 0.8, 1.0)
+    yield Lesson(stream.foreign(), teacher, 0.2, 1.0)
 
 
 def _paired(data: Path) -> Iterator[Lesson]:
@@ -145,7 +145,7 @@ def _fit_network(examples: Array, seed: int) -> tuple[Array, Array]:
     return hidden.astype(np.float32), output.astype(np.float32)
 
 
-def fit(lessons: Sequence[Lesson], routine: dict[int, int], seed: int = 0) -> Weights:
+def fit(lessons: Sequence[Lesson], routine: dict[int, int], seed: int = 1) -> Weights:
     """The first round joins by the cosine alone."""
     hidden = np.zeros((len(EVIDENCE.names or ()) + 1, 1), np.float32)
     hidden[0] = 1
