@@ -26,7 +26,7 @@ def test_a_command_says_how_to_install_its_extra(words, tmp_path):
 def test_plain_files_load_no_library_that_other_formats_need(name, tmp_path):
     heavy = {"pyarrow", "dateparser", "narwhals", "feedparser", "loky", "python_calamine", "faust"}
     (tmp_path / "a.csv").write_text(
-        'title,date\nFähre fällt aus,"2 March 2026, 09:00 CET"\n', "utf-8"
+        "title,at,tag\nFähre fällt aus,2 March 2026 9:00,Budget 2026\n", "utf-8"
     )
     (tmp_path / "a.jsonl").write_text('{"text": "Fähre fällt aus", "time": 1772438400}\n', "utf-8")
     code = (

@@ -37,7 +37,7 @@ def reads_as_headline(words: int, body_words: int) -> bool:
 
 
 def is_prose(text: str) -> bool:
-    return word_count(text) >= _PROSE_WORDS and not looks_like_time(text)
+    return word_count(text) >= _PROSE_WORDS and not looks_like_time(text, english=True)
 
 
 def is_value(cell: str) -> bool:
@@ -53,8 +53,8 @@ def holds_prose(column: Sequence[str]) -> bool:
     )
 
 
-def holds_dates(column: Sequence[str]) -> bool:
-    return _mostly(column[:_TIMES_TRIED], looks_like_time)
+def holds_dates(column: Sequence[str], english: bool = False) -> bool:
+    return _mostly(column[:_TIMES_TRIED], lambda cell: looks_like_time(cell, english))
 
 
 def holds_numeric_times(column: Sequence[str]) -> bool:

@@ -37,8 +37,7 @@ def choose_columns(header: Sequence[str], sample: Columns, settings: InputSettin
     else:
         choice = _with_text(choice, header, sample, settings.split_sentences)
     texts = sample[choice.text or 0]
-    if not choice.english:
-        choice = _with_unnamed(choice, header, sample)
+    choice = _with_unnamed(choice, header, sample)
     if choice.id is not None and _repeats(sample[choice.id], texts, 2):
         choice = choice._replace(id=None)  # it names an author or a category, and not the row
     chosen = {
@@ -100,14 +99,17 @@ def _with_text(choice: Choice, header: Sequence[str], sample: Columns, documents
 
 
 def _with_unnamed(choice: Choice, header: Sequence[str], sample: Columns) -> Choice:
-    """Where the names are not understood, find the time, and in a table without any, the id."""
+    """Find a time whose name is not understood, and in a table without names, the id."""
     taken = (choice.text, choice.body, choice.id, choice.source, choice.link)
     free = [at for at in range(len(sample)) if at not in taken]
     headless = list(header) == unnamed(len(header))
     if choice.time is None:
-        found = [at for at in free if cells.holds_dates(sample[at])]
+        own = (at for at in free if not names.OTHER_THING.search(header[at]))
+        found = [at for at in own if cells.holds_dates(sample[at], choice.english)]
         found += [at for at in free if headless and cells.holds_numeric_times(sample[at])]
-        choice = choice._replace(time=next(iter(found), None))
+        # Beside usual names, several unusual ones are likely the dates of other things.
+        if len(found) == 1 or (found and not choice.english):
+            choice = choice._replace(time=found[0])
     if headless:
         ids = (at for at in free if at != choice.time and cells.holds_ids(sample[at]))
         choice = choice._replace(id=next(ids, None))

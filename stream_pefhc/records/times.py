@@ -61,13 +61,16 @@ def optional_time(
     return seconds
 
 
-def looks_like_time(text: str) -> bool:
-    """Whether it is a date with a year, in whichever order. A bare number is not taken for one."""
+def looks_like_time(text: str, english: bool = False) -> bool:
+    """Whether it is a date with a year, in whichever order. A bare number is not taken for one.
+
+    With `english`, other languages are not tried: to rule them all out takes two seconds.
+    """
     if not 6 <= len(text) <= 70 or _NUMBER.fullmatch(text) or sum(map(str.isdigit, text)) < 4:
         return False
     for time_format in ("day-first", "month-first"):
         with contextlib.suppress(InputError):
-            return optional_time(text, time_format) is not None
+            return optional_time(text, time_format, Allowance(0) if english else None) is not None
     return False
 
 

@@ -7,6 +7,7 @@ read, and the few texts that a day then has are remembered.
 import functools
 import re
 import zoneinfo
+from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone, tzinfo
 from typing import Any
 
@@ -31,11 +32,11 @@ _REMEMBERED = 8_192
 _known: dict[str, datetime | None] = {}
 
 
+@dataclass
 class Allowance:
     """How many more dates one message may have read by dateparser, so that none stalls a worker."""
 
-    def __init__(self) -> None:
-        self.left = 300
+    left: int = 300
 
 
 def written_date(text: str, allowance: Allowance | None = None) -> datetime | None:

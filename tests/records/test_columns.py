@@ -169,3 +169,17 @@ def test_a_databases_export(read):
 def test_a_text_that_lies_deeper_is_pointed_out(read, value, remedy):
     (refused,) = read(json.dumps(value), "a.json")
     assert remedy in refused.cause
+
+
+@pytest.mark.parametrize(
+    ("others", "time"),
+    [
+        (("Posted On",), DAY),
+        (("user_created", "at"), DAY),
+        (("user_created",), None),
+        (("opens", "closes"), None),
+    ],
+)
+def test_the_one_column_of_dates_is_the_time_whatever_its_name(read, others, time):
+    row = (A, *["2020-01-01"] * (len(others) - 1), "2024-02-01")
+    assert read(table(("text", *others), row), "a.csv").each("time") == [time]
