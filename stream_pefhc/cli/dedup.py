@@ -2,6 +2,7 @@
 
 import argparse
 import atexit
+import signal
 import sys
 import time
 from collections import Counter
@@ -170,6 +171,9 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
             report.add(events)
 
     live = "-" in arguments.files and sys.stdin is not None and not sys.stdin.seekable()
+    if live and output.writer.writes_at_close:
+        # A supervisor's stop must end the file, as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     batches = _batches(arguments.files, settings, output, shared)
     # A run that fails in any way has told its reader nothing, since it will be run again.
     with Delivery(engine, write) as delivery:

@@ -47,7 +47,7 @@ def open_writer(
     from stream_pefhc.output.columns import event_types, has_input_columns
 
     optional = ["fields", "match_fields"] * bool(settings.keep) + ["scope"] * settings.scoped
-    fields = event_types(emit, () if has_input_columns(emit) else optional)
+    fields = event_types(emit, ["revised"] if has_input_columns(emit) else optional)
     if format == "csv":
         from stream_pefhc.output.spreadsheet import CsvWriter
 

@@ -2,6 +2,8 @@ import csv
 import io
 import json
 import os
+import signal
+import subprocess
 import sys
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -19,7 +21,7 @@ from stream_pefhc.output.spreadsheet import as_cell
 from stream_pefhc.records import files
 
 A, B = "Ferry fares rise in May", "Quarry blast hurts two workers"
-VERDICT = [name for name in Verdict.__annotations__ if name in Verdict.__required_keys__]
+VERDICT = [name for name in Verdict.__annotations__ if name not in ("scope", "fields")]
 
 
 @pytest.fixture
@@ -125,3 +127,22 @@ def test_text_that_a_spreadsheet_would_run_or_change_stays_text(text):
 def test_a_number_stays_a_number(number):
     assert float(as_cell(number)) == number
     assert float(as_cell(f"{number:.4g}")) == float(f"{number:.4g}")
+
+
+def test_a_row_that_comes_again_with_another_verdict_is_marked(dedup):
+    messages = [{"id": 1, "text": A}, {"id": 2, "text": A}, {"delete": {"status": {"id": 1}}}]
+    Path("a.jsonl").write_text("\n".join(map(json.dumps, messages)))
+    rows = [(row["id"], row["status"], row["revised"]) for row in dedup("csv", "a.jsonl")]
+    assert rows == [("1", "new", ""), ("2", "duplicate", ""), ("2", "new", "released")]
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_a_live_pipes_parquet_is_whole_after_a_signal(how):
+    command = [sys.executable, "-m", "stream_pefhc", "dedup", "-", "--output-format", "parquet"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes) as process:
+        # A batch's rejections are printed once its verdicts are with the writer.
+        os.write(process.stdin.fileno(), b'{"text": "%b"}\n{"text": ""}\n' % A.encode())
+        assert any(b"the text is empty" in line for line in process.stderr)
+        process.send_signal(how)
+        assert pq.read_table(io.BytesIO(process.stdout.read()))["text"].to_pylist() == [A]
