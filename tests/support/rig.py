@@ -193,7 +193,9 @@ class Stream:
             ),
             "new but not in unique": len(new.difference(self.versions("unique"))),
             "duplicates without their pair": sum(
-                (v["duplicate_of"], v["id"]) not in paired for v in duplicates
+                # A record that is only covered by another is not its paraphrase.
+                v["relation"] == "same" and (v["duplicate_of"], v["id"]) not in paired
+                for v in duplicates
             ),
             "pairs that changed": sum(len(values) > 1 for values in pairs.values()),
             "pairs in both orders": sum((b, a) in paired for a, b in paired),
