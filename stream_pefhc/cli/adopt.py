@@ -5,9 +5,14 @@ import sys
 
 from stream_pefhc.engine.opening import adopt
 from stream_pefhc.settings import Settings
-from stream_pefhc.settings.engine import ClusterSettings, EngineSettings, StoreSettings
+from stream_pefhc.settings.engine import (
+    ClusterSettings,
+    EngineSettings,
+    NameSettings,
+    StoreSettings,
+)
 
-SECTIONS = (EngineSettings, ClusterSettings, StoreSettings)
+SECTIONS = (EngineSettings, ClusterSettings, NameSettings, StoreSettings)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

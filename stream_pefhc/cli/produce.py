@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from stream_pefhc.records.files import read_files
 from stream_pefhc.records.items import Deletion, Record, Rejection
+from stream_pefhc.records.naming import SharedNames
 from stream_pefhc.settings import Settings
 from stream_pefhc.settings.engine import StoreSettings
 from stream_pefhc.settings.inputs import InputSettings
@@ -37,11 +38,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 async def _send_files(arguments: argparse.Namespace, settings: Settings) -> int:
     # asyncio's own handler cannot interrupt the wait for a quiet pipe.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    rejected = 0
+    rejected, names = 0, SharedNames()
     async with feeding(settings, arguments.rate) as feeder:
         progress = tqdm(unit=" records", disable=None, leave=False, delay=1)
         try:
             for items in read_files(arguments.files, settings):
+                names.rename(items)
                 refused = await feeder.send([i for i in items if isinstance(i, Record | Deletion)])
                 for item in [i for i in items if isinstance(i, Rejection)] + refused:
                     progress.write(f"pefhc: {item.place}: {item.cause}", file=sys.stderr)

@@ -30,7 +30,7 @@ from stream_pefhc.store.base import (
     Store,
 )
 from stream_pefhc.stories.events import Story
-from stream_pefhc.text.aliases import read_aliases
+from stream_pefhc.text.aliases import Aliases, read_aliases
 from stream_pefhc.text.analysis import Analyser
 
 P = ParamSpec("P")
@@ -79,6 +79,7 @@ class Engine:
         stories: StoryUse = "reported",
         originals: bool = True,
         revisions: bool = True,
+        aliases: Aliases | None = None,
     ) -> None:
         """With `originals`, a released record is given as it came. With `revisions`, upkeep gives
         the verdicts that have changed; otherwise they wait for `revised`, or for another engine.
@@ -89,7 +90,7 @@ class Engine:
         self._scorer: Scorer = Recogniser.load(settings.model, settings.threshold, settings.fast)
         self._reports_stories = stories == "reported"
         self._keeps_stories = stories != "unused" or store.shared
-        self._analyser = Analyser(settings.senses, read_aliases(settings.aliases))
+        self._analyser = Analyser(settings.senses, aliases or read_aliases(settings.aliases))
         self._loaded = self._outbox_given = self._has_run = False
         self._offered: list[int] = []
         """The notices that the last upkeep gave."""

@@ -123,15 +123,15 @@ class Intake:
         as a table's row numbers, it means the last message with that key, as it does to Kafka.
         """
         window, key = self._window, delete.id
-        if origin is None or origin.key != key:
+        if origin is None or origin.key != key or delete.scope is not None:
             return [(delete.id, delete.scope, 0)]
-        slots = [n - window.base for n in self._identities.reached_by(key, delete.scope)]
+        slots = [n - window.base for n in self._identities.reached_by(key, None)]
         if not any(window.facts["marks"][slot] & BY_KEY for slot in slots):
             if key in self._identities.keys:
                 return self._message(self._identities.keys[key] - window.base, origin)
             if any(is_another_row(window.entry(slot).key, key) for slot in slots):
                 return []
-        return [(delete.id, delete.scope, BY_KEY)]
+        return [(key, None, BY_KEY)]
 
     def _message(self, last: int, tombstone: Origin) -> list[tuple[str, str | None, int]]:
         """The records of the message that ends at this slot, unless it followed the tombstone."""

@@ -10,6 +10,7 @@ from stream_pefhc.errors import StateError
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import DivergedError
 from stream_pefhc.store.memory import MemoryStore
+from stream_pefhc.text.aliases import Aliases, read_aliases
 from stream_pefhc.text.fingerprint import language_fingerprint
 
 _SHAPING = ("window", "window_size", "method", "senses", "cluster_threshold")
@@ -19,7 +20,8 @@ _ASSIGNED_AT_ONCE = 10_000
 def shape_of(settings: Settings) -> dict[str, Any]:
     """What all engines on one state must agree on. The recogniser is not part of it."""
     shape = {name: getattr(settings, name) for name in _SHAPING}
-    return shape | {"language_data": language_fingerprint()}
+    aliases = list(map(list, read_aliases(settings.aliases).names)) or None
+    return shape | {"language_data": language_fingerprint(), "aliases": aliases}
 
 
 def open_engine(
@@ -50,6 +52,7 @@ def open_engine(
     stored = store.stored_shape(required=follow)
     if follow:
         store.shape = stored
+        reports["aliases"] = Aliases(tuple(map(tuple, stored.get("aliases") or ())))
         settings = dataclasses.replace(settings, **{name: stored[name] for name in _SHAPING})
     elif store.outdated and all(stored[name] == shape[name] for name in _SHAPING):
         with contextlib.suppress(DivergedError, StateError):  # another process was quicker

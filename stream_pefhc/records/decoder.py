@@ -1,5 +1,6 @@
 """One message or line to the items that it holds."""
 
+import contextlib
 import re
 from typing import Any
 
@@ -42,7 +43,8 @@ class Decoder:
             if value is None:
                 if not key:
                     raise InputError("a tombstone needs a key: the id of the record to delete")
-                return self._posts.deletions(key.decode(), place)
+                id, scope = _scoped_id(key) if self._scope else (key.decode(), None)
+                return self._posts.deletions(id, place, scope)
             return self._message(value, place, key)
         except InputError as error:
             return [Rejection(place, str(error))]
@@ -221,6 +223,14 @@ class Decoder:
         if type(status) is not dict:
             raise InputError("its payload is not a status")
         return self._posts.read(status, self._shapes[tuple(status), False], place, raw or status)
+
+
+def _scoped_id(key: bytes) -> tuple[Any, str | None]:
+    """A key may be `[scope, id]` in JSON, as the keys of the output topics are."""
+    with contextlib.suppress(orjson.JSONDecodeError):
+        if type(parts := orjson.loads(key)) is list and len(parts) == 2:
+            return parts[1], as_scope(parts[0])
+    return key.decode(), None
 
 
 def _name_in(message: dict[str, Any], field: str) -> str | None:

@@ -326,7 +326,7 @@ class RedisStore:
 
     def _refuse_other_shape(self, stored: Mapping[str, Any]) -> None:
         changes = [
-            f"{name} {stored.get(name)} (here: {value})"
+            "other --aliases" if name == "aliases" else f"{name} {stored.get(name)} (here: {value})"
             for name, value in self.shape.items()
             if stored.get(name) != value
         ]

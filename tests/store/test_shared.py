@@ -403,3 +403,15 @@ def test_a_correction_outlasts_a_restart_and_a_replay(settings):
     engine = open_engine(settings, True)
     assert [record.id for record in engine.upkeep(final=True).unique] == ["b"]
     assert engine.process(*batch).verdicts[1]["revised"] == "corrected"
+
+
+def test_aliases_shape_the_state_and_a_follower_takes_them_from_there(settings, tmp_path):
+    (tmp_path / "names.txt").write_text("Oslo = Zorvia")
+    named = dataclasses.replace(settings, aliases=str(tmp_path / "names.txt"))
+    verdicts(open_engine(named, True), Record("a", STORY))
+    with pytest.raises(StateError, match=r"other --aliases.*pefhc adopt"):
+        open_engine(settings, True)
+    asked = [Record("q", STORY.replace("Oslo", "Zorvia"))]
+    assert open_engine(settings, True, follow=True).ask(asked).verdicts[0]["group"] == "a"
+    adopt(settings)
+    assert open_engine(settings, True).ask(asked).verdicts[0]["group"] == "q"

@@ -41,7 +41,7 @@ def test_a_released_or_corrected_record_reaches_unique_as_it_came(open_stream):
 def test_scopes_have_their_own_ids_keys_and_deletes(open_stream, tmp_path):
     stream = open_stream(partitions=1, scope_field="desk")
     rows = [message(id, STORY, desk)[0] for desk in ("north", "south") for id in "ab"]
-    rows.append(orjson.dumps({"desk": "south", "id": "a", "deleted": True, "pefhc_record": None}))
+    rows.append(orjson.dumps({"scope": "south", "id": "a", "deleted": True, "pefhc_record": None}))
     (tmp_path / "in.jsonl").write_text("\n".join(row.decode() for row in rows))
     assert stream.run("produce", tmp_path / "in.jsonl").returncode == 0
     stream.start().wait_until_ready()
@@ -51,3 +51,14 @@ def test_scopes_have_their_own_ids_keys_and_deletes(open_stream, tmp_path):
     assert stream.events("deleted") == [{"id": "a", "scope": "south"}]
     embedded = stream.run("dedup", tmp_path / "in.jsonl").stdout.splitlines()
     assert list(map(orjson.loads, embedded)) == stream.events("verdicts")
+    stream.send([(None, b'["north","a"]')])
+    assert wait_for(lambda: stream.messages("unique")[3:])[0].key == b'["north","b"]'
+
+
+def test_lines_that_are_produced_on_two_days_have_ids_of_their_own(open_stream, tmp_path):
+    stream, path = open_stream(partitions=1), tmp_path / "news.txt"
+    for text in (STORY, OTHER, STORY):
+        path.write_text(text)
+        assert stream.run("produce", path).returncode == 0
+    first, second, again = (each.key for each in stream.messages("sentences"))
+    assert first == again != second
