@@ -92,12 +92,12 @@ class Deduplicator:
         record = self._reader.record(text, None, time, source, scope)
         return _results([record], self._engine.ask([record]))[0]
 
-    def forget(self, id: str | int, *, scope: str | int | None = None) -> bool:
-        """Remove a record's text, in one scope or in all. Give whether the window had it.
+    def forget(self, id: str | int, *, scope: str | int | None = None) -> None:
+        """Remove a record's text, in one scope or in all.
 
         The id is refused until the delete leaves the window. What the record hid is `revised`.
         """
-        return bool(self._send([Deletion(checked_id(id), scope=as_scope(scope))]).deleted)
+        self._send([Deletion(checked_id(id), scope=as_scope(scope))])
 
     def correct(
         self, id: str | int, *, duplicate_of: str | int | None, scope: str | int | None = None

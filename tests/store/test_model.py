@@ -18,7 +18,7 @@ import redis
 from stream_pefhc.engine import replica
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.engine.opening import open_engine, shape_of
-from stream_pefhc.errors import UnavailableError
+from stream_pefhc.errors import InputError, UnavailableError
 from stream_pefhc.records.items import Deletion, Origin, Record
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import DELETION, REVISED, SENTENCE
@@ -89,6 +89,7 @@ class Run:
         self.plain = {id for id, count in told.items() if count == 1 and "#" not in id}
         self.position, self.committed = [0] * PARTITIONS, [0] * PARTITIONS
         self.outcomes, self.pairs, self.groups, self.stories = {}, {}, {}, {}
+        self.shown = set()
         self.now = START + 100 * HOUR
         self.calm, self.busy = True, set()
         self.engines = [self.start() for _ in range(3)]
@@ -134,7 +135,9 @@ class Run:
                 self.publish(engine)
             elif roll < 0.93:
                 self.client.delete(f"{self.settings.namespace}:lease")
-            elif roll < 0.96:
+            elif roll < 0.945:
+                self.correct(engine)
+            elif roll < 0.97:
                 engine.ask([Record("q", "Council destroys bridge near school")])
                 engine.groups(), engine.stories(), engine.group_of_each(), engine.figures()
             else:
@@ -146,6 +149,7 @@ class Run:
         items = self.partitions[source][start : start + count]
         offsets = range(start, start + len(items))
         events = engine.process(items, [Origin(source, offset, START) for offset in offsets])
+        self.shown |= {(record.id, record.text) for record in events.unique}
         if start < self.committed[source]:
             return
         refused = {rejected["place"] for rejected in events.rejected}
@@ -182,8 +186,14 @@ class Run:
                 break
         assert (events.unique == [record]) == (events.verdicts[0]["status"] == "new")
 
+    def correct(self, engine):
+        a, b = self.chance.choices(engine._replica.window.ids[-20:] or ["none"], k=2)
+        with contextlib.suppress(InputError):
+            engine.correct(a, self.chance.choice([b, None]))
+
     def publish(self, engine, final=False):
         events = engine.upkeep(final=final)
+        self.shown |= {(record.id, record.text) for record in events.unique}
         self.groups |= {group["group"]: group for group in events.groups}
         self.stories |= {story["story"]: story for story in events.stories}
         engine.confirm()
@@ -226,6 +236,9 @@ def test_the_promises_hold_through_races_failures_and_restarts(
     for group, members in run.engines[0]._store.groups().items():
         if group >= run.engines[0]._replica.floor and settings.method == "default":
             assert window.stands(group) or not any(map(window.stands, members))
+    for slot in run.engines[0]._replica.live().tolist():
+        if window.facts["group"][slot] == 0 and window.facts["source"][slot] >= 0:
+            assert (window.ids[slot], window.texts[slot]) in run.shown
     published = {id: group for id, group in run.groups.items() if not group["closed"]}
     assert published == {group["group"]: group for group in run.engines[0].groups()}
     published = {id: story for id, story in run.stories.items() if not story["closed"]}
