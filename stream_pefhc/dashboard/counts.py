@@ -35,7 +35,7 @@ class Counts:
         self._hidden = Counter[int]()
 
     def add(self, events: Events) -> None:
-        outcomes = [events.again.get(n, v["status"]) for n, v in enumerate(events.verdicts)]
+        outcomes = events.outcomes()
         self.totals.update(outcomes)
         self.totals.update(
             rejected=len(events.rejected), skipped=events.skipped, deleted=events.deleted

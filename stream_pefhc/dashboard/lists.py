@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from stream_pefhc.dashboard.archive import Archive
 from stream_pefhc.dashboard.closest import COMPARED_FACTS, EarlierFacts
+from stream_pefhc.dashboard.rows import OUTSIDE
 from stream_pefhc.dashboard.words import full_text_query
 
 Row = dict[str, Any]
@@ -135,6 +136,13 @@ class Lists:
         asked = ((pair, *pair.partition("-")[::2]) for pair in pairs)
         return [row for values in asked for row in self._database.execute(query, values)]
 
+    def lacking(self) -> list[tuple[str, str, str | None]]:
+        """The id and scope of each record that is named but not held, and its story."""
+        return self._database.execute(
+            "SELECT earlier_id, scope, story FROM records "
+            "WHERE earlier_key IS NULL AND earlier_id IS NOT NULL"
+        ).fetchall()
+
     def compared(self) -> list[str]:
         """The pairs that the page may set side by side."""
         found = self._database.execute(
@@ -147,8 +155,9 @@ class Lists:
         """By their keys, each shown record and the earlier fact that reads most like it."""
         root = _ROOT.format(story="it.story", scope="it.scope")
         found = self._database.execute(
-            f"SELECT scope, {root}, key, text FROM records AS it WHERE NOT hidden "
-            f"ORDER BY 1, 2, {_TURN}"
+            f"SELECT scope, {root}, key, text FROM records AS it "
+            "WHERE NOT hidden AND story IS NOT NULL "
+            f"ORDER BY 1, 2, revised IS NOT '{OUTSIDE}', {_TURN}"
         )
         closest: dict[str, str] = {}
         for _, facts in groupby(found, lambda row: row[:2]):

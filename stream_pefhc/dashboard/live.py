@@ -24,7 +24,6 @@ from stream_pefhc.dashboard.services import Services
 from stream_pefhc.dashboard.workers import HISTORY_SECONDS, Sample, Workers
 from stream_pefhc.engine.events import Verdict
 from stream_pefhc.settings import Settings
-from stream_pefhc.streaming.outputs import OUTPUTS
 from stream_pefhc.streaming.topics import output_topics
 
 T = TypeVar("T")
@@ -141,9 +140,9 @@ class Live:
             )
         elif waiting:
             sentences.append("Waiting for the first record. It will appear here by itself.")
-        if off := [kind for kind in _KINDS if kind in OUTPUTS.keys() - self._topics]:
+        if off := [kind for kind in _KINDS if kind not in self._topics]:
             sentences.append(
-                f"--output-topics leaves off {', '.join(off)}, so those are not shown."
+                f"--output-topics leaves off {', '.join(off)}, so the page cannot follow those."
             )
         if self._unreadable:
             sentences.append(

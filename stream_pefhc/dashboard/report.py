@@ -38,20 +38,33 @@ class Report:
         archive.add_pairs(map(rows.pair_row, events.pairs))
         archive.add_stories(map(rows.story_row, events.stories))
         archive.add_rejected(map(rows.rejection_row, events.rejected))
+        archive.delete(map(rows.deletion_row, events.deletions))
 
     def write(self, path: Path, engine: Engine, unread: Sequence[str] = ()) -> None:
         """`unread` has a message for each input that could not be read."""
         self._archive.keep_characters(MOST_CHARACTERS)
         lists = Lists(self._archive)
+        overview = self._overview(lists, engine, unread)
+        self._add_outsiders(lists, engine)
         closest = lists.closest_facts()
         compared = {*lists.compared(), *(f"{other}-{key}" for key, other in closest.items())}
         data = {
             "closest": closest,
-            "overview": self._overview(lists, engine, unread),
+            "overview": overview,
             "reasons": Reasons(engine.settings).of(lists.texts_of(sorted(compared))),
             "verbs": all_verbs(engine),
         }
         path.write_text(render(data | lists.everything()), encoding="utf-8")
+
+    def _add_outsiders(self, lists: Lists, engine: Engine) -> None:
+        """The records of earlier runs that this run's repeat or update, if the window has them."""
+        stories = {(id, scope or None): story for id, scope, story in lists.lacking()}
+        outsiders = [
+            rows.outside_row(scope or "", id, text, stories[id, scope])
+            for (id, scope), text in engine.texts(stories).items()
+        ]
+        self._archive.capacity += len(outsiders)
+        self._archive.add_records(outsiders)
 
     def _overview(self, lists: Lists, engine: Engine, unread: Sequence[str]) -> Overview:
         counts, (records, _, stories) = self._counts, lists.totals()

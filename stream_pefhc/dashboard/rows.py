@@ -8,11 +8,13 @@ from typing import NamedTuple
 import orjson
 from xxhash import xxh3_64_hexdigest
 
-from stream_pefhc.engine.events import Pair, Rejected, Verdict
+from stream_pefhc.engine.events import Deleted, Pair, Rejected, Verdict
 from stream_pefhc.stories.events import Story
 
 MISSHAPEN = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
+OUTSIDE = "outside"
+"""In place of a revision, it marks a record whose verdict came before the report begins."""
 _HOUR = 3600
 
 
@@ -116,6 +118,15 @@ def record_row(
     )
 
 
+def outside_row(scope: str, id: str, text: str, story: str | None) -> RecordRow:
+    """A shown record that a report's run only referred to."""
+    blank = RecordRow._make([None] * len(RecordRow._fields))
+    key = _key(scope, id, text)
+    return blank._replace(
+        key=key, scope=scope, id=id, text=text, story=story, hidden=False, revised=OUTSIDE
+    )
+
+
 def pair_row(pair: Pair) -> PairRow:
     scope = _scope(pair)
     later = _key(scope, pair["id"], pair["text"])
@@ -152,5 +163,5 @@ def rejection_row(rejected: Rejected, time: float | None = None) -> RejectionRow
     return RejectionRow(place, _optional(rejected["id"]), time, cause)
 
 
-def deletion_row(deleted: Mapping[str, object], time: float | None = None) -> DeletionRow:
+def deletion_row(deleted: Deleted, time: float | None = None) -> DeletionRow:
     return DeletionRow(_scope(deleted), str(deleted["id"]), time)

@@ -104,14 +104,16 @@ class Workers:
         rate = per_second(self.rate("records")) if self.current else "–"
         share = percentage(self.total("duplicates", 60), self.total("records", 60))
         rejected = self.total("rejected")
-        others = ", ".join(f"{self.total(name):,} {name}" for name in ("edited", "deleted"))
+        others = ", ".join(
+            f"{self.total(name):,} {name}" for name in ("edited", "deleted", "revised")
+        )
         return [
             Tile("Records a second", rate, "all workers, in their last reports"),
             Tile("Hidden", share, "of the records in the last minute"),
             Tile("Latency, p99", _duration(p99), f"slowest worker; its median is {_duration(p50)}")
             if latencies
             else Tile("Latency, p99", "–", "nothing arrived just now"),
-            Tile("Rejected", f"{rejected:,}", f"in the last 10 minutes; {others}", rejected > 0),
+            Tile("Rejected", f"{rejected:,}", f"in 10 minutes, with {others}", rejected > 0),
             *(self._samples[-1].tiles if self._samples else []),
         ]
 

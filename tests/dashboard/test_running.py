@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import re
+import shlex
 import signal
 import socket
 
@@ -10,13 +11,7 @@ import pytest
 import redis
 from playwright.sync_api import expect
 
-from tests.dashboard.pages import (
-    FIRST,
-    LINES,
-    aside,
-    dashboard_of,
-    tile,
-)
+from tests.dashboard.pages import FIRST, LINES, REWORDED, aside, dashboard_of, search, tile
 from tests.support.rig import Stream
 
 
@@ -54,6 +49,22 @@ def test_the_page_waits_and_then_follows_workers_corrections_and_deletes(page, o
         expect(alerts).to_contain_text(
             re.compile(rf"Worker \S+-{second.process.pid} has been silent")
         )
+
+        page.get_by_role("link", name="Doubtful merges").click()
+        page.get_by_role("button", name="Wrong").click()
+        _, *command = shlex.split(page.locator(".command code").inner_text())
+        assert stream.run(*command, namespace="another").returncode == 0
+        page.get_by_role("link", name="Stories").click()
+        expect(tile(page, "Shown")).to_have_text("2")
+        assert stream.run("forget", "deal").returncode == 0
+        expect(tile(page, "Records")).to_have_text("1")
+        expect(page.locator("main")).not_to_contain_text(FIRST)
+        search(page, "norvik")
+        expect(page.locator(".rows .text")).to_have_text([REWORDED])
+        search(page, "deal")
+        expect(page.locator(".fate")).to_contain_text("was deleted")
+        page.get_by_role("link", name="Marks 1").click()
+        expect(page.locator(".empty")).to_contain_text("Nothing is marked")
 
         assert first.stop() == 0
         send(stream, LINES[2:9])
@@ -115,3 +126,16 @@ def test_a_port_in_use_is_explained(open_stream):
         result = open_stream().run("dashboard", "--port", taken.getsockname()[1])
     assert result.returncode == 2
     assert "choose another --port" in result.stderr
+
+
+def test_a_report_holds_what_an_earlier_run_showed_and_nothing_deleted(page, open_stream, tmp_path):
+    stream, report = open_stream(), tmp_path / "report.html"
+    assert stream.run("dedup", "-", "--redis", input=LINES[0].decode()).returncode == 0
+    lines = b"\n".join([*LINES[1:6], b'{"delete": {"status": {"id_str": "toll-12"}}}']).decode()
+    assert stream.run("dedup", "-", "--redis", "--report", report, input=lines).returncode == 0
+    assert "12 dead" not in report.read_text()
+    page.goto(f"{report.as_uri()}#merges")
+    expect(page.locator(".comparison").first.locator(".text")).to_have_text([FIRST, REWORDED])
+    expect(page.locator(".comparison").first).to_contain_text("judged before this report")
+    search(page, "toll-12")
+    expect(page.locator(".fate")).to_contain_text("was deleted")

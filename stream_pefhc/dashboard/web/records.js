@@ -8,6 +8,7 @@ const SHORT_CHARACTERS = 110;
 const REVISIONS = {
   corrected: "corrected by hand",
   released: "hidden at first",
+  outside: "judged before this report",
   regrouped: "moved to another group",
 };
 

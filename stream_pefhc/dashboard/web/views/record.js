@@ -15,6 +15,7 @@ const PAIRS_OF_A_RECORD = 60;
 
 function verdictSentence(record) {
   if (record.revised === "corrected") return record.hidden ? "Hidden by hand" : "Shown by hand";
+  if (record.revised === "outside") return "Shown before this report begins";
   if (record.revised === "released") return "Shown late: the record that hid it no longer does";
   if (record.hidden) {
     return record.relation === "covered" ? "Hidden: it adds nothing new" : "Hidden: it is a repeat";
