@@ -1,7 +1,7 @@
 """Stories and updates on real streams: python -m benchmarks.stories DATA_DIR [PART ...]
 
 sets    B-cubed F1 of the final stories, against an aggregator's
-pairs   the feeds' labelled pairs that end in one story, and those that `updates` names
+pairs   the feeds' labelled pairs that end in one story
 month   the largest stories in a month of wire, to be read
 cost    the share of a record's cost that goes to stories, as the window grows
 audit   100 `updates` links, to be labelled
@@ -19,11 +19,11 @@ from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.settings import Settings
 from stream_pefhc.stories.digest import top, write_digest
 from stream_pefhc.stories.tracker import Tracker
-from training.recogniser.streams import FEEDS, read_stream, rows
+from training.recogniser.streams import FEEDS, STREAMS, read_stream, rows
 from training.stories.streams import labelled_stories
 
 BATCH = 2000
-MONTH, TIMED, AUDITED = (400_000, 475_000), (300_000, 400_000), (640_000, 660_000)
+MONTH, TIMED, AUDITED = (400_000, 475_000), (300_000, 400_000), (640_000, 700_000)
 """Lines of the wire. No model was fitted on their stories or their pairs."""
 
 
@@ -123,16 +123,18 @@ def cost(data):
         )
 
 
-def audit(data, seed=0):
-    """An equal number from each stream, so that the wire does not drown the others."""
-    for name in ("wire", "news", "tweets", "outlets", "de"):
-        verdicts = Run(read_stream(data, name, AUDITED)).verdicts
-        linked = [verdict for verdict in verdicts.values() if verdict["updates"]]
-        print(f"# {name}: {len(linked):,} links among {len(verdicts):,} records")
-        for verdict in random.Random(seed).sample(linked, min(20, len(linked))):
-            both = verdicts[verdict["updates"]], verdict
-            texts = (" ".join(each["text"].split()) for each in both)
-            print(name, *(each["id"] for each in both), *texts, sep="\t")
+def audit(data):
+    """From the second halves of the streams, since the model was fitted on pairs of the first."""
+    links = []
+    for name in STREAMS:
+        records = read_stream(data, name, AUDITED)
+        verdicts = Run(records if name == "wire" else records[len(records) // 2 :]).verdicts
+        linked = [(name, verdicts[v["updates"]], v) for v in verdicts.values() if v["updates"]]
+        print(f"# {name}: {len(linked):,} links among {len(verdicts):,} records", flush=True)
+        links += linked
+    for name, *both in random.Random(0).sample(links, 100):
+        texts = (" ".join(each["text"].split()) for each in both)
+        print(name, *(each["id"] for each in both), *texts, sep="\t")
 
 
 PARTS = {part.__name__: part for part in (sets, pairs, month, cost, audit)}

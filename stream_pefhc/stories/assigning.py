@@ -12,7 +12,7 @@ import numpy as np
 
 from stream_pefhc.compiled import inner
 from stream_pefhc.stories import profiles
-from stream_pefhc.stories.profiles import EVIDENCE, Profile, in_time
+from stream_pefhc.stories.profiles import EVIDENCE, Profile, in_time, near
 from stream_pefhc.stories.threads import (
     ANCHOR,
     NO_STORY,
@@ -274,14 +274,14 @@ def decide_step(threads: Threads, model: Model, scratch: Scratch, slot: int, bas
         return
     oldest = base + slot - rows[slot]["reach"]
     own = _story_of_copy(threads, slot, model.span)
-    if own == NOBODY:
-        own = _best_story(threads, model, scratch, slot, own, oldest)
+    newest = newest_member(rows, own)
+    if newest >= max(0, slot - rows[slot]["reach"]) and near(rows, slot, newest, model.span):
+        step["member"] = rows[newest]["terms"] == 0
+    else:
+        # Copies alone keep no story open, or a daily notice would grow without end.
+        own = _best_story(threads, model, scratch, slot, NOBODY, oldest)
         if own != NOBODY and steps[own]["members"] >= _ESTABLISHED:
             step["member"] = profiles.has_anchor(scratch.asker, steps[own]["anchor"]) >= _ON_SUBJECT
-    else:
-        # A story that lives on copies alone needs a fresh member now and then, to stay findable.
-        newest = newest_member(rows, own)
-        step["member"] = newest < 0 or 2 * (slot - newest) > rows[slot]["reach"]
     if own == NOBODY:
         profiles.copy_anchor(scratch.asker.anchor, step["anchor"])
         return

@@ -36,6 +36,7 @@ CHANGE = np.dtype(
             "figure_changed",  # how surely a new figure counts what an old one did
             "toll_changed",  # the same, where they count casualties
             "toll_rose",
+            "toll_fell",
             "figure_rose",
             "figure_close",  # it may be the old one, rounded or converted
             "figure_far",
@@ -44,7 +45,7 @@ CHANGE = np.dtype(
             "figure_names",  # it is part of a name, as in "Series 4"
             "figure_added",  # how surely a new figure counts what was named without one
             "toll_added",
-            "corrects",  # it says that it is a correction
+            "corrects",  # it alone says that it is a correction
             "advance",  # how many stages further on it is
             "cue",  # the plainest of all signs of a change
             "rest",  # the weight of the words that differ and are no such sign
@@ -138,7 +139,7 @@ def _compare_figures(a: Side, b: Side, sets: Array, out: Token) -> None:
                 loose = b.links[j].partner == i and y.marks & k.LOOSE and not vague
                 out.figure_blurred = y.kind == k.VAGUE or bool(loose)
                 out.figure_rose = ratio > 0 and not out.figure_blurred
-                out.toll_rose = grave * out.figure_rose
+                out.toll_rose, out.toll_fell = grave * out.figure_rose, grave * (ratio < 0)
                 out.figure_close = abs(ratio) < 0.03 and not vague
                 out.figure_far = abs(ratio) > 1.5 and not vague
         if y.kind != k.VAGUE:
@@ -208,8 +209,7 @@ def evidence(pairs: Pairs) -> Array:
     found, own = examined(pairs), np.zeros(len(pairs.first), CHANGE)
     flat = own.view(np.float32).reshape(len(own), CHANGE.itemsize // 4)
     rows = np.column_stack([pairs.first, pairs.second]).astype(np.int64)
-    own["corrects"] = [
-        bool(_CORRECTION.match(pairs.texts[at] or "", 0, 40)) for at in rows[:, 1].tolist()
-    ]
+    marked = [bool(_CORRECTION.match(pairs.texts[at] or "", 0, 40)) for at in rows.ravel().tolist()]
+    own["corrects"] = np.greater(marked[1::2], marked[::2])
     _describe(pairs.sentences, rows, found, load_language().sets, own, flat)
     return np.hstack([flat, feature_table(found.pairs, found.sides)])

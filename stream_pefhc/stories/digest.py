@@ -7,6 +7,8 @@ from datetime import datetime
 from typing import Literal
 
 from stream_pefhc.stories.events import Fact, Story
+from stream_pefhc.stories.summary import weight
+from stream_pefhc.stories.wording import flaws, unwrapped
 
 Order = Literal["size", "growth"]
 
@@ -51,17 +53,19 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _moment(time: str) -> str:
-    return time[:16].replace("T", " ")
+def _period(first: str, last: str) -> str:
+    """Two midnights are taken for dates without a time of day."""
+    dated = first[11:19] == last[11:19] == "00:00:00"
+    first, last = (time[: 10 if dated else 16].replace("T", " ") for time in (first, last))
+    until = "" if first == last else f" to {last[11:] if first[:10] == last[:10] else last}"
+    return first + until + " UTC" * (not dated)
 
 
 def _about(story: Story) -> str:
     facts = len(story["facts"]) + story["left_out"]["facts"]
     parts = [f"{_counted(story['size'], 'record')}, {_counted(facts, 'fact')}"]
     if story["first_time"] and story["last_time"]:
-        first, last = _moment(story["first_time"]), _moment(story["last_time"])
-        until = "" if first == last else f" to {last[11:] if first[:10] == last[:10] else last}"
-        parts.append(f"{first}{until} UTC")
+        parts.append(_period(story["first_time"], story["last_time"]))
     if story["sources"]:
         others = len(story["sources"][3:]) + story["left_out"]["sources"]
         parts.append(", ".join(story["sources"][:3]) + f" and {others:,} more" * (others > 0))
@@ -69,15 +73,24 @@ def _about(story: Story) -> str:
 
 
 def _shown(story: Story, count: int) -> list[Fact]:
-    """The facts that were told most, in their order. One that still holds goes before others."""
-    facts = story["facts"]
-
-    def rank(at: int) -> tuple[bool, int, int]:
-        fact = facts[at]
-        about = sum(word.casefold() in fact["text"].casefold() for word in story["keywords"])
-        return not fact["superseded"], fact["repeats"] + 2 * bool(fact["updates"]), about
-
-    return [facts[at] for at in sorted(sorted(range(len(facts)), key=rank, reverse=True)[:count])]
+    """The facts that were told most and are least like each other, in their order."""
+    facts, keywords = story["facts"], set(map(_folded, story["keywords"]))
+    words = [set(re.findall(r"\w+", _folded(unwrapped(fact["text"])))) for fact in facts]
+    merits = {
+        at: weight(fact["repeats"] + 1, bool(fact["updates"]), fact["superseded"])
+        * (1 + len(words[at] & keywords) / 8)
+        / (1 + flaws(fact["text"]) / 4)
+        / (1 + fact["superseded"])
+        for at, fact in enumerate(facts)
+    }
+    chosen = []
+    while merits and len(chosen) < count:
+        chosen.append(best := max(merits, key=merits.__getitem__))
+        del merits[best]
+        for at in merits:
+            alike = len(words[at] & words[best]) / (len(words[at] | words[best]) or 1)
+            merits[at] *= 1 - alike
+    return [facts[at] for at in sorted(chosen)]
 
 
 def _notes(fact: Fact) -> str:
@@ -96,12 +109,13 @@ def write_digest(stories: Sequence[Story], facts: int, markdown: bool) -> Iterat
     plain, indent = (_escaped, "") if markdown else (_line, "   ")
     for place, story in enumerate(stories, 1):
         rest = len(story["facts"]) + story["left_out"]["facts"]
-        title, about = plain(story["title"] or ""), plain(_about(story))
+        title, about = plain(unwrapped(story["title"] or "")), plain(_about(story))
         yield from [""] * (place > 1)
         yield from [f"## {title}", "", about] if markdown else [f"{place}. {title}", indent + about]
         if rest > 1 and facts:
             shown = _shown(story, facts)
             yield from [""] * markdown
-            yield from (f"{indent}- {plain(fact['text'])}{_notes(fact)}" for fact in shown)
+            for fact in shown:
+                yield f"{indent}- {plain(unwrapped(fact['text']))}{_notes(fact)}"
             if rest > len(shown):
                 yield f"{indent}- and {_counted(rest - len(shown), 'more fact')}"

@@ -6,13 +6,18 @@ from collections.abc import Sequence
 from itertools import groupby, islice, pairwise
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
+import numpy as np
+
+from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.records.times import format_time
+from stream_pefhc.stories.changes import FIGURES
 from stream_pefhc.stories.summary import Summary, Told
+from stream_pefhc.stories.update_model import updating
 from stream_pefhc.stories.wording import flaws
 from stream_pefhc.text import kinds
 from stream_pefhc.text.analysis import Analyser, Words
 from stream_pefhc.text.lexicon import load_lexicon
-from stream_pefhc.text.sentences import VERB
+from stream_pefhc.text.sentences import VERB, Sentences
 
 _KEYWORDS = 8
 _SOURCES = 10
@@ -73,11 +78,35 @@ class _Reading(NamedTuple):
 
 def describe(analyser: Analyser, outlines: Sequence[Outline]) -> list[Story]:
     texts = [fact.text for outline in outlines for fact in outline.summary.facts]
-    (tokens, starts, _), words = analyser.analyse_with_words(texts)
+    sentences, words = analyser.analyse_with_words(texts)
+    _supersede(outlines, texts, sentences)
+    tokens, starts, _ = sentences
     fields = (tokens[name].tolist() for name in ("stem", "kind", "weight", "tag", "sense"))
     rows = list(zip(*fields, strict=True))
     readings = map(_Reading, (rows[a:b] for a, b in pairwise(starts.tolist())), words)
     return [_story(each, list(islice(readings, len(each.summary.facts)))) for each in outlines]
+
+
+def _supersede(outlines: Sequence[Outline], texts: Sequence[str], sentences: Sentences) -> None:
+    """A verdict names one fact, but a new toll also replaces the old toll's other wordings."""
+    places = [
+        (each.summary.facts, at) for each in outlines for at in range(len(each.summary.facts))
+    ]
+    tokens, starts, _ = sentences
+    counts = np.append(0, (np.int64(FIGURES) >> tokens["kind"] & 1).cumsum())[starts]
+    figures = np.diff(counts).tolist()
+    rows = [
+        (row - at + before, row)
+        for row, (facts, at) in enumerate(places)
+        if facts[at].updates and figures[row]
+        for before in range(at)
+        if figures[row - at + before] and not facts[before].superseded
+    ]
+    if rows:
+        first, second = np.array(rows).T
+        for row in updating(Pairs(texts, sentences, first, second)).first.tolist():
+            facts, at = places[row]
+            facts[at] = facts[at]._replace(superseded=True)
 
 
 def _story(outline: Outline, readings: list[_Reading]) -> Story:
@@ -149,7 +178,7 @@ def _title(facts: Sequence[Told], stems: Sequence[dict[int, int]], scores: dict[
         fact = facts[at]
         central = sum(scores.get(stem, 0.0) for stem in stems[at]) / math.sqrt(len(stems[at]) + 12)
         standing = 0.25 if fact.superseded else 1.0
-        return central * math.pow(fact.size, 0.25) * standing / (1 + flaws(fact.text) / 4)
+        return central * math.pow(fact.size, 0.25) * standing / (1 + flaws(fact.text) / 3)
 
     return max(range(len(facts)), key=merit)
 

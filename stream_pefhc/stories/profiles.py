@@ -126,11 +126,18 @@ class Profile(NamedTuple):
 
 
 @inner
+def near(rows: Array, slot: int, earlier: int, span: float) -> bool:
+    """Whether the two are no more than `span` apart. It is true if either has no time."""
+    return not abs(rows[slot]["time"] - rows[earlier]["time"]) > span
+
+
+@inner
 def in_time(rows: Array, slot: int, earlier: int, span: float) -> bool:
     """Whether the earlier record still stands, in the same scope and no more than `span` away."""
     this, other = rows[slot], rows[earlier]
-    apart: bool = abs(this["time"] - other["time"]) > span  # false if either has no time
-    return not apart and other["terms"] > 0 and this["scope"] == other["scope"]
+    return (
+        near(rows, slot, earlier, span) and other["terms"] > 0 and this["scope"] == other["scope"]
+    )
 
 
 @inner

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 _MOST_TOLD, _LATEST = 24, 6
 """How many facts are kept for their weight, and how many more for being the latest."""
-_UPDATE_WEIGHT = 2
+_UPDATE_WEIGHT = 4
 _MOST_SOURCES = 200
 _GROWTH_MINUTES = 60
 
@@ -37,8 +37,9 @@ class Told(NamedTuple):
     fields: dict[str, Any] | None = None
 
 
-def weight(size: int, updates: bool) -> int:
-    return size + _UPDATE_WEIGHT * updates
+def weight(size: int, updates: bool, superseded: bool) -> int:
+    """An update that still holds is news, however seldom it was told."""
+    return size + _UPDATE_WEIGHT * (updates and not superseded)
 
 
 def worth_keeping(facts: Sequence[T], weigh: Callable[[T], int]) -> list[T]:
@@ -79,7 +80,9 @@ class Summary:
         if len(self.minutes) > 1:
             since = max(self.minutes) - _GROWTH_MINUTES
             self.minutes = Counter({m: count for m, count in self.minutes.items() if m > since})
-        self.facts = worth_keeping(self.facts, lambda fact: weight(fact.size, bool(fact.updates)))
+        self.facts = worth_keeping(
+            self.facts, lambda fact: weight(fact.size, bool(fact.updates), fact.superseded)
+        )
 
     def main_sources(self, count: int) -> list[str]:
         return sorted(self.sources, key=lambda name: (-self.sources[name], name))[:count]
@@ -98,7 +101,8 @@ class Summary:
     def packed(self) -> bytes:
         sources = {name: self.sources[name] for name in self.main_sources(_MOST_SOURCES)}
         counts = (self.size, self.ever, self.fact_count, self.times, list(self.minutes.items()))
-        return orjson.dumps((*counts, sources, list(map(tuple, self.facts)), self.scope))
+        packed = orjson.dumps((*counts, sources, list(map(tuple, self.facts)), self.scope))
+        return bytes(memoryview(packed))  # orjson's own bytes hold on to a buffer of 4 KB
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Summary":

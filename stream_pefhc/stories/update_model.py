@@ -8,7 +8,8 @@ import numpy as np
 import orjson
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.stories.changes import EVIDENCE
+from stream_pefhc.recognition.scoring import Pairs
+from stream_pefhc.stories.changes import EVIDENCE, evidence
 from stream_pefhc.text.sentences import Array
 
 PATH = Path(__file__).parent.parent / "data" / "stories-updates.json"
@@ -17,6 +18,9 @@ Node = tuple[str | None, float, int]
 """A feature, its bound and the distance to the node for higher values; lower ones go to the next
 node. A leaf has no feature, its log-odds, and the distance to the next tree."""
 
+_LEAST_MARGIN = 1.1
+"""In log-odds: three to one."""
+_AT_ONCE = 4096
 _LEAF = -1
 _NODE = np.dtype([("feature", np.int32), ("value", np.float32), ("skip", np.int32)])
 
@@ -45,8 +49,10 @@ def _add_leaves(nodes: Array, evidence: Array, out: Array) -> None:
                 at += node["skip"] if evidence[pair, node["feature"]] > node["value"] else 1
 
 
-def chances(evidence: Array) -> Array:
-    """From rows of EVIDENCE, how likely each pair's later text is to update the earlier."""
-    margins = np.zeros(len(evidence))
-    _add_leaves(_load_trees(), evidence, margins)
-    return 1 / (1 + np.exp(-margins))
+def updating(pairs: Pairs) -> Pairs:
+    """The pairs whose second text updates the first."""
+    margins = np.zeros(len(pairs.first))
+    for start in range(0, len(margins), _AT_ONCE):
+        some = slice(start, start + _AT_ONCE)
+        _add_leaves(_load_trees(), evidence(pairs.some(some)), margins[some])
+    return pairs.some(margins >= _LEAST_MARGIN)

@@ -66,7 +66,9 @@ class _Teller:
         self._superseded = set((updating - self._rows["updates"][updating]).tolist())
 
     def weigh(self, group: tuple[int, list[int]]) -> int:
-        return weight(len(group[1]), self._window.base + group[0] in self._updates)
+        first, members = group
+        updates = self._window.base + first in self._updates
+        return weight(len(members), updates, first in self._superseded)
 
     def tell(self, first: int, members: list[int]) -> Told:
         window, best = self._window, self._best_wording(members)

@@ -7,11 +7,7 @@ import numpy as np
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.stories.earlier_facts import earlier_facts
 from stream_pefhc.recognition.scoring import Pairs
-from stream_pefhc.stories.changes import evidence
-from stream_pefhc.stories.update_model import chances
-
-_THRESHOLD = 0.75
-_AT_ONCE = 4096
+from stream_pefhc.stories.update_model import updating
 
 
 def find_updates(replica: Replica, numbers: Sequence[int]) -> dict[int, list[int]]:
@@ -24,10 +20,7 @@ def find_updates(replica: Replica, numbers: Sequence[int]) -> dict[int, list[int
     later, offers = earlier_facts(window.sentences, steps, window.facts, replica.span, slots)
     fresh = ~offers["told"]
     pairs = Pairs(window.texts, window.sentences, offers["earlier"][fresh], later[fresh])
-    found: dict[int, list[int]] = {}
-    for start in range(0, len(pairs.first), _AT_ONCE):
-        some = pairs.some(slice(start, start + _AT_ONCE))
-        sure = some.some(chances(evidence(some)) >= _THRESHOLD)
-        for earlier, slot in zip(sure.first.tolist(), sure.second.tolist(), strict=True):
-            found.setdefault(window.base + slot, []).append(window.base + earlier)
+    sure, found = updating(pairs), dict[int, list[int]]()
+    for earlier, slot in zip(sure.first.tolist(), sure.second.tolist(), strict=True):
+        found.setdefault(window.base + slot, []).append(window.base + earlier)
     return found
