@@ -6,6 +6,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint c
 
 demo: .venv/.product
 	@$(BIN)/pefhc dedup examples/sample.jsonl
+	@$(BIN)/pefhc stories examples/developing.jsonl
 
 test: .venv/.tools
 	$(BIN)/pytest

@@ -21,11 +21,14 @@ from benchmarks.worker_input import write_wire
 from tests.support.failover import ReplicatedRedis, replicate
 from tests.support.rig import PEFHC, Relay, Stream, wait_for
 from tests.support.servers import HOST, Kafka, Redis
+from tests.support.stories import audit_stories, stories_hold
 
 SECONDS_A_FAULT = 12
 TAKEOVER_SECONDS = 15
 PAUSE_SECONDS = 35
 """Longer than both a worker's session and the lease on regrouping."""
+LAST_EVENTS = 60
+"""Seconds to wait for the stories' last events, since a killed worker may hold that lease."""
 
 
 class Site:
@@ -207,13 +210,17 @@ def run(arguments, lines, ids, faults, kinds=FAULTS):
                 sys.exit(complaint)
         sent = len(site.stream.messages("sentences"))
         wait_for(lambda: site.supervise() or site.stream.committed() >= sent, 600, pause=1)
+        with contextlib.suppress(TimeoutError):
+            wait_for(lambda: site.supervise() or stories_hold(site.stream), LAST_EVENTS, pause=5)
         for worker in site.workers:
             worker.stop()
         verdicts = site.stream.events("verdicts")
         statuses = Counter({v["id"]: v["status"] for v in verdicts}.values())
-        broken = site.stream.audit(ids)
+        broken = site.stream.audit(ids) | audit_stories(site.stream)
         print(f"{faults} faults in {time.monotonic() - began:.0f} s")
         print(f"  duplicates: {statuses['duplicate']:,} of {statuses.total():,}")
+        print(f"  updates: {len({v['id'] for v in verdicts if v['updates']}):,}")
+        print(f"  stories: {len(site.stream.versions('stories')):,}")
         print(f"  verdicts sent again: {len(verdicts) - statuses.total():,}")
         print(*(f"  {name}: {count}" for name, count in broken.items()), sep="\n")
         print(f"  workers that exited by themselves: {len(site.exits)}", *site.exits)

@@ -23,7 +23,8 @@ def test_python_examples_give_what_they_show(page):
 @pytest.mark.parametrize(("command", "shown"), SESSION.findall((ROOT / "README.md").read_text()))
 def test_the_readmes_commands_print_what_it_shows(command, shown):
     if command == "make demo":
-        command = re.search(r"demo:.*\n\t@\$\(BIN\)/(.*)", (ROOT / "Makefile").read_text())[1]
+        recipe = re.search(r"^demo:.*\n((?:\t.*\n)+)", (ROOT / "Makefile").read_text(), re.M)[1]
+        command = recipe.replace("@$(BIN)/", "")
     printed = subprocess.check_output(
         command,
         shell=True,

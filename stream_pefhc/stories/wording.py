@@ -20,7 +20,7 @@ def flaws(text: str) -> float:
     bare = _WRAPPING.sub("", text)
     grave = bool(_CUT.search(bare[-8:])) + bool(_QUESTION.search(bare))
     shouts = bare.isupper() and bare.isascii()
-    return 3 * grave + min(3, len(_CLUTTER.findall(bare))) + shouts + (bare != text) / 2
+    return 4 * grave + min(3, len(_CLUTTER.findall(bare))) + shouts + (bare != text) / 2
 
 
 def bounded(text: str) -> str:

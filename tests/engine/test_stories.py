@@ -94,9 +94,9 @@ def test_a_story_outlasts_the_window_and_closes_whole(make_engine):
     assert "c0" not in [story["story"] for story in reader.engine.stories()]
 
 
-@pytest.mark.parametrize("window", [3 * HOUR, 100 * HOUR])
-def test_a_deleted_text_leaves_its_story_even_after_it_has_expired(make_engine, window):
-    reader = Reader(make_engine(window=window)).send(crash(HOUR), 1)
+@pytest.mark.parametrize("size", [4, 100])
+def test_a_deleted_text_leaves_its_story_even_after_it_has_expired(make_engine, size):
+    reader = Reader(make_engine(window_size=size)).send(crash(HOUR), 1)
     assert CRASH[0] in str(reader.latest["c0"])
     reader.send([Deletion("c0")])
     assert CRASH[0] not in str([reader.latest, reader.engine.stories()])
@@ -181,3 +181,9 @@ def test_the_first_stored_steps_stand_where_engines_differ(redis_url, namespace)
     assert all(verdict["story"] == verdict["group"] for verdict in verdicts)
     assert quick.process(records, origins).verdicts == verdicts
     assert (slow._replica.tracker.threads.steps["merged"][: len(records)] == NO_STORY).all()
+
+
+def test_a_daily_notice_is_no_endless_story(make_engine):
+    notices = [Record(str(n), OTHER, START + n * 24 * HOUR) for n in range(12)]
+    reader = Reader(make_engine(window=60 * HOUR)).send(notices, 1)
+    assert [verdict["story"] for verdict in reader.verdicts] == [str(n // 3 * 3) for n in range(12)]

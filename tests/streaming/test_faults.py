@@ -10,6 +10,7 @@ import redis
 from tests.support.failover import ReplicatedRedis
 from tests.support.rig import Relay, wait_for
 from tests.support.servers import HOST
+from tests.support.stories import stories_hold
 
 STEPS = {
     "appended to Redis, not decided": "after(RedisStore, 'append', lambda rows, *_: rows[0][1])",
@@ -104,6 +105,7 @@ def test_sigkill_after_each_step(open_stream, stories):
     stories.check(stream)
     assert len(stream.messages("verdicts")) > len(stories.ids)
     wait_for(lambda: list(sizes_of_groups(stream).values()) == [2] * 200)
+    wait_for(lambda: stories_hold(stream))
 
 
 def test_workers_join_leave_and_die_under_load(open_stream, stories):

@@ -84,14 +84,19 @@ def _pairs(examples: list[Example]) -> Pairs:
 
 
 def gather(data: Path) -> list[Example]:
-    """The recogniser's labels add pairs that are no updates, where it would show the later."""
+    """The recogniser's labels add pairs that are no updates, where it would show the later.
+
+    They call the next day's price another event, so pairs that differ only in that are left out.
+    """
     own = _labelled(data, HERE / "update-labels.tsv.xz", {"updates", "other"}, 1.0)
     more = list(
         _labelled(data, corpus.HERE / "labels.tsv.xz", {"same", "covered", "different"}, 0.25)
     )
     recogniser = Recogniser.load(fast=True)
     shown = recogniser.score(_pairs(more)).covered < recogniser.threshold
-    return [*own, *written(), *(more[at] for at in np.flatnonzero(shown))]
+    signs = dict(zip(EVIDENCE, evidence(_pairs(more)).T, strict=True))
+    priced = (signs["figure_changed"] * signs["figure_measures"] > 0) & (signs["rest"] == 0)
+    return [*own, *written(), *(more[at] for at in np.flatnonzero(shown & ~priced))]
 
 
 def _nodes(tree: Array, at: int = 0, after: int = 0) -> list[Node]:
