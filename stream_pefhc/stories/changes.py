@@ -25,6 +25,7 @@ from stream_pefhc.text.token_kernels import Token, is_a, value_of
 FIGURES = k.AMOUNTS | k.set_of(k.VAGUE)
 _TENTATIVE = k.set_of(k.HEDGE, k.INTENT, k.MAYBE)
 STANCES = k.NEGATIONS | k.STAGE_VERBS | k.set_of(k.TURN, k.MAYBE)
+_SIGNS = STANCES | FIGURES | k.set_of(k.CURRENCY)
 _FAR = 0.2
 _CORRECTION = re.compile(r"\W*(?:\w+[-: ]+)?correct(?:ed|ion|ing)\b\W*?[-:]", re.IGNORECASE)
 
@@ -43,12 +44,14 @@ CHANGE = np.dtype(
             "figure_blurred",  # the old one was the more exact
             "figure_measures",  # it is a sum of money, a percentage or a fraction
             "figure_names",  # it is part of a name, as in "Series 4"
+            "other_quantity",
             "figure_added",  # how surely a new figure counts what was named without one
             "toll_added",
             "corrects",  # it alone says that it is a correction
             "advance",  # how many stages further on it is
             "cue",  # the plainest of all signs of a change
             "rest",  # the weight of the words that differ and are no such sign
+            "least_rest",  # the same, on the side that has less
             *(f"{side}_{name}" for side in ("earlier", "later") for name in _OF_SIDE),
         )
     ]
@@ -151,6 +154,14 @@ def _compare_figures(a: Side, b: Side, sets: Array, out: Token) -> None:
 
 
 @inner
+def _has_own_currency(side: Side) -> bool:
+    for at in range(len(side.tokens)):
+        if side.tokens[at].kind == k.CURRENCY and not agrees(side.links[at]):
+            return True
+    return False
+
+
+@inner
 def _describe_stance(side: Side, out: Array, start: int) -> None:
     """Fill in the features of _OF_SIDE. Most count only the words that the other text lacks."""
     for at in range(len(side.tokens)):
@@ -165,7 +176,7 @@ def _describe_stance(side: Side, out: Array, start: int) -> None:
         out[start + 4] = max(out[start + 4], token.kind == k.QUESTION)
         out[start + 5] += _is_own_figure(side, at) / 3
         out[start + 6] += is_a(token, k.NUMBERS) / 4
-        if is_lost(side, at) and not is_a(token, STANCES | FIGURES | 1 << k.CURRENCY):
+        if is_lost(side, at) and not is_a(token, _SIGNS):
             out[start + 7] += token.weight / 255
 
 
@@ -182,7 +193,13 @@ def _stage(tokens: Array) -> int:
 @inner
 def _sum_up(a: Side, b: Side, out: Token) -> None:
     out.advance = _stage(b.tokens) - _stage(a.tokens)
-    out.rest = out.earlier_rest + out.later_rest
+    if out.figure_changed and out.earlier_turns != out.later_turns:
+        # Such a word then changes what is counted, as in "repo" and "reverse repo".
+        out.other_quantity, out.later_turns = 1, 0
+    out.rest = out.earlier_rest + out.later_rest + out.other_quantity
+    out.least_rest = min(out.earlier_rest, out.later_rest)
+    if _has_own_currency(a) and _has_own_currency(b):
+        out.figure_close, out.figure_changed = 1, 0
     figures = max(2 * out.figure_changed, out.toll_rose) * (1 - out.figure_blurred)
     stance = max(out.later_turns, out.later_denies * (1 - out.earlier_denies), out.advance / 2)
     out.cue = min(1.0, max(figures, 2 * out.figure_added, out.toll_added, stance, out.corrects))

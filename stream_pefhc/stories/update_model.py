@@ -18,8 +18,9 @@ Node = tuple[str | None, float, int]
 """A feature, its bound and the distance to the node for higher values; lower ones go to the next
 node. A leaf has no feature, its log-odds, and the distance to the next tree."""
 
-_LEAST_MARGIN = 1.1
-"""In log-odds: three to one."""
+_LEAST_MARGIN, _LEAST_IF_PLAIN = 1.25, 0.5
+"""In log-odds. A pair is plain if it differs in about one word besides the change itself."""
+_PLAIN, _REST = 0.55, EVIDENCE.index("rest")
 _AT_ONCE = 4096
 _LEAF = -1
 _NODE = np.dtype([("feature", np.int32), ("value", np.float32), ("skip", np.int32)])
@@ -54,5 +55,7 @@ def updating(pairs: Pairs) -> Pairs:
     margins = np.zeros(len(pairs.first))
     for start in range(0, len(margins), _AT_ONCE):
         some = slice(start, start + _AT_ONCE)
-        _add_leaves(_load_trees(), evidence(pairs.some(some)), margins[some])
-    return pairs.some(margins >= _LEAST_MARGIN)
+        found = evidence(pairs.some(some))
+        margins[some] = -np.where(found[:, _REST] <= _PLAIN, _LEAST_IF_PLAIN, _LEAST_MARGIN)
+        _add_leaves(_load_trees(), found, margins[some])
+    return pairs.some(margins >= 0)

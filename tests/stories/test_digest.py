@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from stream_pefhc import Deduplicator
@@ -49,6 +51,6 @@ def test_a_text_stays_text(markdown):
 
 def test_a_plain_statement_reads_best():
     wordings = ["Pub hit", "RT @a: Pub hit http://t.co/x", "Wow! RT @a Pub hit", "Pub hit by a..."]
-    assert sorted(wordings[::-1], key=flaws) == wordings
+    assert all(flaws(better) < flaws(worse) for better, worse in pairwise(wordings))
     assert flaws("Was a pub hit?") > flaws(wordings[1])
     assert unwrapped(wordings[1]) == wordings[0]

@@ -30,12 +30,12 @@ cue figure_measures earlier_tentative earlier_future later_turns later_denies ne
 opposite_conflict stage_conflict cover_first cover_min rare_cover_first rare_cover_second
 rare_cover_min names_shared rarest_shared weight_shared vector_cosine sharper_second
 vague_lost_first"""
-_AGAINST = """toll_fell figure_names rest earlier_rest later_rest figure_close figure_blurred
-later_tentative later_future later_asks earlier_asks earlier_denies earlier_turns name_conflict
-roles_conflict names_lost_min name_weight_lost_min name_weight_lost_first name_weight_lost_second
-gap_names gap_nouns rivals subject_lost_min opening_lost_min nouns_lost_min nouns_lost_first
-unexplained_first unexplained_second earlier_figures later_figures sharper_first vague_lost_second
-broken_off_first modifiers_lost_min"""
+_AGAINST = """other_quantity least_rest toll_fell figure_names rest earlier_rest later_rest
+figure_close figure_blurred later_tentative later_future later_asks earlier_asks earlier_denies
+earlier_turns name_conflict roles_conflict names_lost_min name_weight_lost_min
+name_weight_lost_first name_weight_lost_second gap_names gap_nouns rivals subject_lost_min
+opening_lost_min nouns_lost_min nouns_lost_first unexplained_first unexplained_second
+earlier_figures later_figures sharper_first vague_lost_second broken_off_first modifiers_lost_min"""
 _EITHER = """figure_far earlier_figures_lost later_figures_lost date_conflict number_conflict
 exchange_conflict numbers_shared foreign verbs_paired verb_similarity gap_verbs lost_cosine
 verbs_lost_first verbs_lost_second grave_lost_first grave_lost_second dates_lost_first
@@ -86,7 +86,8 @@ def _pairs(examples: list[Example]) -> Pairs:
 def gather(data: Path) -> list[Example]:
     """The recogniser's labels add pairs that are no updates, where it would show the later.
 
-    They call the next day's price another event, so pairs that differ only in that are left out.
+    Those labels were given for another question, so a pair that differs in nothing but a figure
+    or a stage is left out.
     """
     own = _labelled(data, HERE / "update-labels.tsv.xz", {"updates", "other"}, 1.0)
     more = list(
@@ -95,8 +96,8 @@ def gather(data: Path) -> list[Example]:
     recogniser = Recogniser.load(fast=True)
     shown = recogniser.score(_pairs(more)).covered < recogniser.threshold
     signs = dict(zip(EVIDENCE, evidence(_pairs(more)).T, strict=True))
-    priced = (signs["figure_changed"] * signs["figure_measures"] > 0) & (signs["rest"] == 0)
-    return [*own, *written(), *(more[at] for at in np.flatnonzero(shown & ~priced))]
+    plain = (signs["cue"] >= 0.5) & (signs["rest"] == 0) & (signs["figure_names"] == 0)
+    return [*own, *written(), *(more[at] for at in np.flatnonzero(shown & ~plain))]
 
 
 def _nodes(tree: Array, at: int = 0, after: int = 0) -> list[Node]:

@@ -7,7 +7,7 @@ import numpy as np
 from stream_pefhc.engine.decisions.chains import Chains
 from stream_pefhc.engine.decisions.matching import NO_OFFERS, Matcher, Offers
 from stream_pefhc.engine.replica import Replica
-from stream_pefhc.engine.stories.updates import find_updates
+from stream_pefhc.engine.stories.updates import find_updates, latest_updated
 from stream_pefhc.engine.window.columns import UNDECIDED, matchable
 from stream_pefhc.recognition.scoring import Scorer
 from stream_pefhc.settings import Settings
@@ -160,19 +160,12 @@ class Judge:
                     chains.link(number, own, self._group_among(match[0], made))
         for number, offers in matches.items():
             if offers.updated and number in made and made[number].group is None:
-                made[number] = self._with_update(number, offers.updated, made)
+                groups = [self._group_among(each, made) for each in offers.updated]
+                fact = latest_updated(self._replica, number, offers.updated, groups)
+                if fact is not None:
+                    id = self._window.ids[fact - self._window.base]
+                    made[number] = made[number]._replace(updates=fact, updates_id=id)
         return self._with_stories(made)
-
-    def _with_update(
-        self, number: int, updated: Sequence[int], made: Mapping[int, Decision]
-    ) -> Decision:
-        """Name the shown record of the latest fact that it updates."""
-        window, span = self._window, self._replica.span
-        for group in sorted({self._group_among(each, made) for each in updated}, reverse=True):
-            slot = group - window.base
-            if slot >= 0 and matchable(window.facts, number - window.base, slot, span):
-                return made[number]._replace(updates=group, updates_id=window.ids[slot])
-        return made[number]
 
     def _group_among(self, number: int, made: Mapping[int, Decision]) -> int:
         if (decision := made.get(number)) is None:

@@ -1,11 +1,12 @@
 """Which earlier facts of its story a record changes or sharpens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.stories.earlier_facts import earlier_facts
+from stream_pefhc.engine.window.columns import matchable
 from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.stories.update_model import updating
 
@@ -24,3 +25,17 @@ def find_updates(replica: Replica, numbers: Sequence[int]) -> dict[int, list[int
     for earlier, slot in zip(sure.first.tolist(), sure.second.tolist(), strict=True):
         found.setdefault(window.base + slot, []).append(window.base + earlier)
     return found
+
+
+def latest_updated(
+    replica: Replica, number: int, found: Sequence[int], groups: Iterable[int]
+) -> int | None:
+    """Of the shown records of those `found`, the latest that this record updates too."""
+    window, slot = replica.window, number - replica.window.base
+    for group in sorted(set(groups), reverse=True):
+        first = group - window.base
+        if first >= 0 and matchable(window.facts, slot, first, replica.span):
+            pair = Pairs(window.texts, window.sentences, np.array([first]), np.array([slot]))
+            if group in found or len(updating(pair).first):
+                return group
+    return None
