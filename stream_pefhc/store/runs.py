@@ -20,7 +20,7 @@ _LOST_CONNECTION = redis.RedisError, OSError, ValueError
 
 class Runs:
     def __init__(self, url: str, namespace: str, call: Callable[[str, object], Any]) -> None:
-        """`call` carries out an operation of state.lua."""
+        """`call` carries out an operation of the store's script."""
         self._url, self._alive, self._call = url, f"{namespace}:run:alive:", call
         self._client: redis.Redis | None = None
         self._run: str | None = None

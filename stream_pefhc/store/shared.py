@@ -1,4 +1,4 @@
-"""The store that engines share through Redis. The operations themselves are in state.lua."""
+"""The store that engines share through Redis. The operations themselves are in lua/."""
 
 import contextlib
 import secrets
@@ -29,6 +29,7 @@ from stream_pefhc.store.connection import Connection
 from stream_pefhc.store.runs import Runs
 
 FORMAT = 2
+_SCRIPT = ("common", "log", "revisions", "stories", "upkeep", "call")
 _STAMP = 8
 _REPLICATED = ("commit", "settle", "erase", "keep")
 """Events rest on these writes, so none goes out before Redis's replicas hold them."""
@@ -53,7 +54,8 @@ class RedisStore:
         self._connection = Connection(url)
         self._name = f"the state of namespace {namespace!r} in {self._connection.name}"
         self._meta = f"{namespace}:meta"
-        source = (resources.files("stream_pefhc.store") / "state.lua").read_bytes()
+        folder = resources.files("stream_pefhc.store") / "lua"
+        source = b"".join((folder / f"{part}.lua").read_bytes() for part in _SCRIPT)
         self._script = self._connection.client.register_script(source)
         self._claim = {"owner": secrets.token_hex(8), "guest": guest, "lease": round(lease * 1000)}
         self._runs = Runs(url, namespace, lambda *call: self._call(*call))

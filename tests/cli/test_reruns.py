@@ -2,11 +2,14 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
+from stream_pefhc import Deduplicator
 from tests.feeds import OTHER, REWORDED, STORY, feed
 
 TEXTS = "".join(f"{record.text}\n" for record in feed(700))
@@ -48,7 +51,26 @@ def texts(result):
 def test_what_a_failed_run_read_comes_out_of_the_next(shell, failure):
     shell(failure)
     again = shell("cp in.txt retry.txt; pefhc UNIQUE retry.txt")
-    assert texts(again) == texts(shell("pefhc dedup --emit unique in.txt")) != []
+    results = Deduplicator().add_many(TEXTS.splitlines())
+    assert texts(again) == [result.text for result in results if result.status == "new"]
+
+
+@pytest.mark.parametrize(("ending", "again"), [(signal.SIGINT, []), (signal.SIGKILL, [REWORDED])])
+def test_a_live_pipe_has_told_its_last_line_unless_it_was_killed(
+    shell, redis_url, namespace, ending, again
+):
+    command = [sys.executable, "-m", "stream_pefhc", *UNIQUE, "-"]
+    command += ["--redis-url", redis_url, "--namespace", namespace]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as live:
+        for text in (OTHER, STORY):
+            print(text, file=live.stdin, flush=True)
+            assert text in live.stdout.readline()
+            time.sleep(1.1)
+        live.send_signal(ending)
+        live.wait(60)
+    assert texts(shell("pefhc UNIQUE b.txt", b=f"{OTHER}\n{REWORDED}")) == again
 
 
 def test_each_day_has_its_own_generated_ids_and_forget_removes_one(shell):

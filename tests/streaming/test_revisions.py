@@ -22,15 +22,19 @@ def test_a_released_or_corrected_record_reaches_unique_as_it_came(open_stream):
     wait_for(lambda: len(stream.messages("unique")) == 3)
     stats = wait_for(lambda: [s for s in stream.events("stats") if s["total"]["revised"]])[-1]
     assert STORY not in str(stats) and stats["total"]["records"] == 4
+    stream.send([message("e", "Ferry fares rise"), message("e", "Bus strike ends")])
+    wait_for(lambda: worker.metrics()["pefhc_edited_total"] == 1)
     assert worker.stop() == 0
 
     assert stream.run("correct", "d", "--new").returncode == 0
     assert "Deleted 1." in stream.run("forget", "c").stderr
     stream.start()
-    wait_for(lambda: len(stream.messages("unique")) == 4 and len(stream.events("deleted")) == 2)
-    assert [(m.value, m.key) for m in stream.messages("unique")] == [sent[id] for id in "acbd"]
+    wait_for(lambda: len(stream.messages("unique")) == 6 and len(stream.events("deleted")) == 2)
+    assert [(m.value, m.key) for m in stream.messages("unique") if m.key != b"e"] == [
+        sent[id] for id in "acbd"
+    ]
     verdicts = stream.events("verdicts")
-    assert [(v["id"], v["revised"]) for v in verdicts[4:]] == [
+    assert [(v["id"], v["revised"]) for v in verdicts if "revised" in v] == [
         ("b", "released"),
         ("d", "corrected"),
     ]
