@@ -9,10 +9,12 @@ RUN /opt/pefhc/bin/pip install --no-cache-dir --constraint constraints.txt ".${E
 
 FROM python:3.11-slim
 COPY --from=build /opt/pefhc /opt/pefhc
-RUN useradd --uid 10001 --create-home pefhc && install -d -o pefhc /var/cache/pefhc
-# Kernels are compiled for the machine that runs them, at the first start. A volume here keeps them.
-ENV PATH=/opt/pefhc/bin:$PATH NUMBA_CACHE_DIR=/var/cache/pefhc PEFHC_HTTP_PORT=6066
+RUN useradd --uid 10001 --create-home pefhc && install -d -o pefhc /opt/kernels
+ENV PATH=/opt/pefhc/bin:$PATH PEFHC_HTTP_PORT=6066
 USER 10001
+# Compiled for the processor's family, so that they fit the machine that runs the image too.
+ENV NUMBA_CACHE_DIR=/opt/kernels NUMBA_CPU_NAME=generic
+RUN pefhc compile
 WORKDIR /home/pefhc
 ENTRYPOINT ["pefhc"]
 CMD ["worker"]

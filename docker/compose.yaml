@@ -57,8 +57,6 @@ services:
       PEFHC_REDIS_URL: redis://redis:6379/0
       # Inside the container, for a Prometheus on this network. The port is not published.
       PEFHC_HTTP_HOST: 0.0.0.0
-    volumes:
-      - kernels:/var/cache/pefhc
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     healthcheck:
@@ -70,4 +68,3 @@ services:
 volumes:
   kafka:
   redis:
-  kernels:

@@ -65,10 +65,8 @@ spec:
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
           volumeMounts:
-            - {name: kernels, mountPath: /var/cache/pefhc}
             - {name: scratch, mountPath: /tmp}
       volumes:
-        - {name: kernels, emptyDir: {}}
         - {name: scratch, emptyDir: {}}
 ---
 apiVersion: policy/v1

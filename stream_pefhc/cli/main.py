@@ -33,6 +33,7 @@ COMMANDS = {
     "dashboard": "watch the stream in a browser",
     "train": "fit a recogniser on labelled pairs",
     "evaluate": "score a recogniser on labelled pairs or grouped texts",
+    "compile": "compile the inner loops now, so that no large job waits for that",
     "reproduce": "print the papers' tables beside ours",
 }
 _USE_BLAS = ("train", "reproduce")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_pefhc.compiled import inner
+from stream_pefhc.compiled import inner, lanes
 from stream_pefhc.text.sentences import Array
 
 
@@ -30,18 +30,18 @@ def classify(
     """The log-odds for each row of `features`, of which the model reads `columns`."""
     for row in range(len(out)):
         total = model.bias
-        for landmark in range(len(distances)):
+        for landmark in lanes(len(distances)):
             distances[landmark] = 0
-        for unit in range(len(units)):
+        for unit in lanes(len(units)):
             units[unit] = model.offsets[unit]
         for at in range(len(columns)):
             z = (features[row, columns[at]] - model.mean[at]) / model.scale[at]
             total += model.linear[at] * z
             places, pulls = model.landmarks[at], model.hidden[at]
-            for landmark in range(len(distances)):
+            for landmark in lanes(len(distances)):
                 gap = z - places[landmark]
                 distances[landmark] += gap * gap
-            for unit in range(len(units) if z else 0):
+            for unit in lanes(len(units) if z else 0):
                 units[unit] += z * pulls[unit]
         for landmark in range(len(distances)):
             closeness = np.exp(np.float32(-model.gamma) * distances[landmark])

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Container
 from concurrent.futures import Executor, ThreadPoolExecutor
 
 from stream_pefhc.collector import long_lived
+from stream_pefhc.compiled.ahead import get_ready
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.errors import UnavailableError
@@ -29,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 
 def _open_engine(settings: Settings, outputs: Container[str]) -> Engine:
-    """A first run compiles here, on a throwaway window, before it holds partitions or the lease."""
+    """All code is compiled and loaded here, before the worker holds partitions or the lease."""
     engine = open_engine(
         settings,
         redis=True,
@@ -37,6 +38,7 @@ def _open_engine(settings: Settings, outputs: Container[str]) -> Engine:
         groups="groups" in outputs,
         stories="reported" if "stories" in outputs else "kept",
     )
+    get_ready()
     trial = open_engine(settings)
     trial.process([Record(text, text) for text in _TRIAL])
     trial.upkeep(final=True)
@@ -49,7 +51,7 @@ async def _open(settings: Settings, thread: Executor, patience: Patience) -> Ope
     outputs = await patience.insist(lambda: create_topics(settings))
     intake = await patience.insist(lambda: in_thread(Intake, settings))
     engine = await patience.insist(lambda: in_thread(_open_engine, settings, outputs))
-    # A first run has compiled for a minute by now, and Kafka may have gone meanwhile.
+    # A first run has waited for the compiler, and Kafka may have gone meanwhile.
     await patience.insist(lambda: create_topics(settings, outputs=False))
     return Opened(intake, engine, outputs)
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from stream_pefhc.compiled import expect
 from stream_pefhc.text.aliases import NO_ALIASES, Aliases
 from stream_pefhc.text.cleaning import clean, leading_mentions, repeat_key, short_key
 from stream_pefhc.text.frequencies import load_frequencies
@@ -126,6 +127,7 @@ class Analyser:
 
 
 def _cleaned(texts: Sequence[str], sources: Extras) -> list[str]:
+    expect(len(texts))
     return list(map(clean, texts, sources) if sources else map(clean, texts))
 
 

@@ -6,7 +6,7 @@ vector registers. With shapes read at run time the same code is several times sl
 
 import numpy as np
 
-from stream_pefhc.compiled import inner, kernel
+from stream_pefhc.compiled import inner, kernel, lanes
 from stream_pefhc.text.sentences import MARK, Array
 
 WIDTH = 32
@@ -21,31 +21,31 @@ _PER_STEP = np.float32(1 / 127)
 @inner
 def _step(layer: Array, x: Array, sums: Array) -> None:
     """`x` is a word and then the state, which this moves on. `sums` are gates, then proposals."""
-    for j in range(_ROW):
+    for j in lanes(_ROW):
         sums[j] = layer[_ROW * _ROW + j]
     for block in range(_ROW // 8):
         i, at = 8 * block, 8 * block * _ROW
         a, b, c, d = x[i], x[i + 1], x[i + 2], x[i + 3]
         e, f, g, h = x[i + 4], x[i + 5], x[i + 6], x[i + 7]
-        for j in range(_ROW):
+        for j in lanes(_ROW):
             ab = a * layer[at + j] + b * layer[at + _ROW + j]
             cd = c * layer[at + 2 * _ROW + j] + d * layer[at + 3 * _ROW + j]
             ef = e * layer[at + 4 * _ROW + j] + f * layer[at + 5 * _ROW + j]
             gh = g * layer[at + 6 * _ROW + j] + h * layer[at + 7 * _ROW + j]
             sums[j] += (ab + cd) + (ef + gh)
-    for j in range(_ROW):
+    for j in lanes(_ROW):
         sums[j] /= _ONE + abs(sums[j])
-    for j in range(WIDTH):
+    for j in lanes(WIDTH):
         x[WIDTH + j] += (_HALF + _HALF * sums[j]) * (sums[WIDTH + j] - x[WIDTH + j])
 
 
 @inner
 def _choose(output: Array, word: Array, sums: Array) -> int:
-    for tag in range(TAGS):
+    for tag in lanes(TAGS):
         sums[tag] = output[WIDTH * TAGS + tag]
     for j in range(WIDTH):
         value = word[j]
-        for tag in range(TAGS):
+        for tag in lanes(TAGS):
             sums[tag] += value * output[j * TAGS + tag]
     best = 0
     for tag in range(TAGS):
@@ -75,15 +75,15 @@ def best_tags(
                 words[i, j] = np.float32(embeddings[code, j]) * _PER_STEP
         for number in range(len(passes)):
             layer = passes[number]
-            for j in range(WIDTH):
+            for j in lanes(WIDTH):
                 x[WIDTH + j] = 0
             for step in range(length):
-                i = step if number % 2 else length - 1 - step
-                for j in range(WIDTH):
-                    x[j] = words[i, j]
+                word = words[step if number % 2 else length - 1 - step]
+                for j in lanes(WIDTH):
+                    x[j] = word[j]
                 _step(layer, x, sums)
-                for j in range(WIDTH):
-                    words[i, j] += x[WIDTH + j]
+                for j in lanes(WIDTH):
+                    word[j] += x[WIDTH + j]
         for i in range(length):
             tags[first + i] = _choose(output, words[i], sums)
     return tags

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stream_pefhc import compiled
+from stream_pefhc.compiled import filing
 from stream_pefhc.engine.window import handover
 from stream_pefhc.text.aliases import Aliases
 from stream_pefhc.text.analysis import Analyser
@@ -41,12 +41,12 @@ def test_an_analysis_made_with_other_data_is_not_taken_over(monkeypatch):
     ],
 )
 def test_a_kernel_is_filed_anew_when_a_module_that_it_imports_changes(tmp_path, monkeypatch, line):
-    monkeypatch.setattr(compiled, "_ROOT", tmp_path)
-    monkeypatch.setattr(compiled, "digest", compiled.digest.__wrapped__)
+    monkeypatch.setattr(filing, "_ROOT", tmp_path)
+    monkeypatch.setattr(filing, "digest", filing.digest.__wrapped__)
     (tmp_path / "text").mkdir()
     (tmp_path / "kernel.py").write_text(line)
     digests = set()
     for value in "12":
         (tmp_path / "text/kinds.py").write_text(f"NAME = {value}")
-        digests.add(compiled.digest(tmp_path / "kernel.py"))
+        digests.add(filing.digest(tmp_path / "kernel.py"))
     assert len(digests) == 2

@@ -137,9 +137,9 @@ def letters_found(token: Token, bits: Array) -> float:
 
 @inner
 def _ones(bits: int) -> int:
-    count = 0
-    while bits:
-        bits, count = bits & (bits - 1), count + 1
+    left, count = np.uint64(bits), 0
+    while left:
+        left, count = left & (left - np.uint64(1)), count + 1
     return count
 
 

@@ -1,0 +1,121 @@
+"""Numbers that calculate in Python as they do in a compiled kernel.
+
+Numba widens small integers to 64 bits and mixes float32 with other numbers into float64. Numpy does
+neither, so its scalars will not do. Python's own `int`, `float` and `bool` do, with these beside.
+"""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+_ROUND = ctypes.c_float
+_LIBM = ctypes.CDLL(None)
+
+
+class Short(int):
+    """An integer of 8 or 16 bits, which is small enough to leave a float32 a float32."""
+
+    __slots__ = ()
+
+
+class Unsigned(int):
+    """A uint64. Sums and products wrap round, and are signed unless both sides are unsigned."""
+
+    __slots__ = ()
+
+    def view(self, kind: Any) -> Any:
+        return kind(np.uint64(self).view(kind.dtype).item())
+
+
+class Double(float):
+    """What `np.float64` makes."""
+
+    __slots__ = ()
+
+    def view(self, kind: Any) -> Any:
+        return kind(np.float64(self).view(kind.dtype).item())
+
+
+class Single(float):
+    """A float32."""
+
+    __slots__ = ()
+    __array_ufunc__ = None  # so that an array leaves its arithmetic with one to the methods here
+
+    def __neg__(self) -> "Single":
+        return Single(-float(self))
+
+    def __abs__(self) -> "Single":
+        return Single(abs(float(self)))
+
+
+_FIT_SINGLE = {Single, Short, bool}
+
+
+def single(value: float) -> Single:
+    return Single(_ROUND(value).value)
+
+
+def wrapped(value: float, bits: int, signed: bool) -> int:
+    half = signed << bits - 1
+    return (int(value) + half) % (1 << bits) - half
+
+
+def _as_single(operate: Callable[[float, Any], Any]) -> Callable[[float, Any], Any]:
+    def method(self: float, other: Any) -> Any:
+        if type(other) is np.ndarray:
+            return getattr(np.array(self, np.float32), operate.__name__)(other)
+        result = operate(self, other)
+        return Single(_ROUND(result).value) if type(other) in _FIT_SINGLE else result
+
+    return method
+
+
+def _as_unsigned(operate: Callable[[int, Any], Any]) -> Callable[[int, Any], Any]:
+    def method(self: int, other: Any) -> Any:
+        result = operate(self, other)
+        if result is NotImplemented:
+            return result
+        if type(other) is Unsigned:
+            return Unsigned(result % (1 << 64))
+        return wrapped(result, 64, signed=True)
+
+    return method
+
+
+def _define(kind: type, base: type, convert: Callable[[Any], Any], operations: str) -> None:
+    for name in operations.split():
+        for method in (f"__{name}__", f"__r{name}__"):
+            setattr(kind, method, convert(getattr(base, method)))
+
+
+_define(Single, float, _as_single, "add sub mul truediv floordiv mod pow")
+_define(Unsigned, int, _as_unsigned, "add sub mul floordiv mod and or xor lshift rshift")
+
+
+def from_libm(name: str) -> Callable[[float], float]:
+    """The very function that machine code calls. Numpy's own differ in the last digit."""
+    narrow, wide = _LIBM[f"{name}f"], _LIBM[name]
+    narrow.argtypes, narrow.restype = [ctypes.c_float], ctypes.c_float
+    wide.argtypes, wide.restype = [ctypes.c_double], ctypes.c_double
+    return lambda x: Single(narrow(x)) if type(x) in _FIT_SINGLE else wide(x)
+
+
+def _unifying(choose: Callable[..., Any]) -> Callable[..., Any]:
+    def chosen(*values: Any) -> Any:
+        best, kinds = choose(*values), set(map(type, values))
+        if Single in kinds:
+            return Single(best) if kinds <= _FIT_SINGLE else float(best)
+        return float(best) if float in kinds or Double in kinds else best
+
+    return chosen
+
+
+BUILTINS = {
+    "max": _unifying(max),
+    "min": _unifying(min),
+    "float": lambda x: x if type(x) is Single else float(x),
+    "int": lambda x: x if type(x) in (Short, Unsigned) else int(x),
+}
