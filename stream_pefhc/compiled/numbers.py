@@ -15,9 +15,33 @@ _LIBM = ctypes.CDLL(None)
 
 
 class Short(int):
-    """An integer of 8 or 16 bits, which is small enough to leave a float32 a float32."""
+    """An int8 or int16, which is small enough to leave a float32 a float32."""
 
     __slots__ = ()
+
+
+class Unsigned32(int):
+    """Numba gives no sign to its negative, nor to its difference from another unsigned number."""
+
+    __slots__ = ()
+    bits = 32
+
+    def __neg__(self) -> int:
+        return -int(self) % (1 << self.bits)
+
+    def __sub__(self, other: Any) -> Any:
+        result = int(self) - other
+        return Unsigned(result % (1 << 64)) if isinstance(other, Unsigned32) else result
+
+
+class Unsigned16(Unsigned32):
+    __slots__ = ()
+    bits = 16
+
+
+class Unsigned8(Unsigned32):
+    __slots__ = ()
+    bits = 8
 
 
 class Unsigned(int):
@@ -51,7 +75,7 @@ class Single(float):
         return Single(abs(float(self)))
 
 
-_FIT_SINGLE = {Single, Short, bool}
+_FIT_SINGLE = {Single, Short, Unsigned8, Unsigned16, bool}
 
 
 def single(value: float) -> Single:
@@ -78,7 +102,7 @@ def _as_unsigned(operate: Callable[[int, Any], Any]) -> Callable[[int, Any], Any
         result = operate(self, other)
         if result is NotImplemented:
             return result
-        if type(other) is Unsigned:
+        if isinstance(other, Unsigned | Unsigned32):
             return Unsigned(result % (1 << 64))
         return wrapped(result, 64, signed=True)
 
@@ -117,5 +141,5 @@ BUILTINS = {
     "max": _unifying(max),
     "min": _unifying(min),
     "float": lambda x: x if type(x) is Single else float(x),
-    "int": lambda x: x if type(x) in (Short, Unsigned) else int(x),
+    "int": lambda x: x if isinstance(x, int) and type(x) is not bool else int(x),
 }

@@ -20,6 +20,9 @@ from stream_pefhc.compiled.numbers import (
     Short,
     Single,
     Unsigned,
+    Unsigned8,
+    Unsigned16,
+    Unsigned32,
     from_libm,
     single,
     wrapped,
@@ -95,7 +98,7 @@ def _record_class(dtype: np.dtype[Any]) -> type[_Record]:
     return type("Record", (_Record,), {"__slots__": (), **fields})
 
 
-_hold = _Holder.held.__set__
+_hold = vars(_Holder)["held"].__set__
 
 
 def _record(value: np.void, kind: type[_Record] | None = None) -> _Record:
@@ -151,16 +154,19 @@ _READERS: dict[type, Callable[[Any], Any]] = {
     np.bool_: bool,
     np.float32: Single,
     np.float64: float,
+    np.uint8: Unsigned8,
+    np.uint16: Unsigned16,
+    np.uint32: Unsigned32,
     **dict.fromkeys([np.uint64, np.ulonglong], Unsigned),
-    **dict.fromkeys([np.int32, np.uint32, np.int64, np.longlong], int),
-    **dict.fromkeys([np.int8, np.uint8, np.int16, np.uint16], Short),
+    **dict.fromkeys([np.int32, np.int64, np.longlong], int),
+    **dict.fromkeys([np.int8, np.int16], Short),
 }
 
 
 class _Cast:
     """Stands for a type such as `np.int64`, both as a function and as a dtype."""
 
-    def __init__(self, kind: type) -> None:
+    def __init__(self, kind: Any) -> None:
         self.dtype: np.dtype[Any] = np.dtype(kind)
         self._integer = self.dtype.kind in "iu"
         self._form = 8 * self.dtype.itemsize, self.dtype.kind == "i"
@@ -211,7 +217,7 @@ def _outward(value: Any) -> Any:
         return value.held
     if type(value) is Single:
         return np.float32(value)
-    return int(value) if isinstance(value, Short | Unsigned) else value
+    return int(value) if isinstance(value, Short | Unsigned | Unsigned32) else value
 
 
 class _Module:

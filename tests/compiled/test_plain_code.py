@@ -1,7 +1,6 @@
 """A kernel's plain code gives what its machine code does.
 
-Where these fail, look first for a fault in the kernel. Numba negates and subtracts unsigned numbers
-without a sign, and an int64 that overflows wraps round; plain code does neither.
+If a new kernel fails here, look for an int64 that overflows: only a uint64 wraps round in both.
 """
 
 import copy
@@ -76,6 +75,7 @@ def _calculate(small, wide, narrow, whole, real):
     real[0], real[1], real[2] = narrow[0] * narrow[1], narrow[0] * 0.1, narrow[0] * small[0]
     real[3], real[4] = narrow[0] * 3, max(narrow[0], 0) * narrow[1]
     real[5], real[6] = np.exp(narrow[0]), np.log(abs(narrow[1]))
+    real[7], real[8] = -small[0] / 19, small[0] - small[1]
     small[0] += 200
     factor = narrow[1]
     for at in lanes(2):
@@ -90,7 +90,7 @@ def _calculate(small, wide, narrow, whole, real):
 @example((255, 255), 2**64 - 1, (100.0, 0.0))
 def test_overflow_and_float32_are_as_in_machine_code(small, wide, narrow):
     given = np.array(small, np.uint8), np.array([wide], np.uint64), np.array(narrow, np.float32)
-    both_ways(_calculate, (*given, np.zeros(6, np.int64), np.zeros(7)))
+    both_ways(_calculate, (*given, np.zeros(6, np.int64), np.zeros(9)))
 
 
 @inner
