@@ -12,6 +12,8 @@ from stream_pefhc.compiled.ahead import get_ready
 from stream_pefhc.engine.engine import Engine
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.errors import UnavailableError
+from stream_pefhc.recognition.model import SHIPPED, Model
+from stream_pefhc.recognition.reader import load_reader
 from stream_pefhc.records.items import Record
 from stream_pefhc.settings import Settings
 from stream_pefhc.streaming.connection import kafka_errors
@@ -39,6 +41,8 @@ def _open_engine(settings: Settings, outputs: Container[str]) -> Engine:
         stories="reported" if "stories" in outputs else "kept",
     )
     get_ready()
+    if not settings.fast and Model.load(settings.model or SHIPPED).reviewed:
+        load_reader()
     trial = open_engine(settings)
     trial.process([Record(text, text) for text in _TRIAL])
     trial.upkeep(final=True)
