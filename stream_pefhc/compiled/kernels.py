@@ -73,7 +73,7 @@ class Kernel:
     def _may_be_cached(self) -> bool:
         folder = cache_folder() / shelf(self.function.__code__.co_filename)
         try:
-            return any(folder.glob(f"{self.function.__name__}.*"))
+            return any(folder.glob(f"{self.function.__name__}-*.nbi"))
         except OSError:
             return False
 

@@ -74,6 +74,16 @@ class Single(float):
     def __abs__(self) -> "Single":
         return Single(abs(float(self)))
 
+    def __pow__(self, power: Any) -> Any:  # type: ignore[override]
+        """A whole power is multiplied out by squaring, and so stays a float32."""
+        if isinstance(power, float):
+            result = float(self) ** power
+            return single(result) if type(power) is Single else result
+        if power < 0:
+            return single(1 / self**-power)
+        rest = (self * self) ** (power // 2) if power > 1 else Single(1)
+        return self * rest if power % 2 else rest
+
 
 _FIT_SINGLE = {Single, Short, Unsigned8, Unsigned16, bool}
 
@@ -115,7 +125,7 @@ def _define(kind: type, base: type, convert: Callable[[Any], Any], operations: s
             setattr(kind, method, convert(getattr(base, method)))
 
 
-_define(Single, float, _as_single, "add sub mul truediv floordiv mod pow")
+_define(Single, float, _as_single, "add sub mul truediv floordiv mod")
 _define(Unsigned, int, _as_unsigned, "add sub mul floordiv mod and or xor lshift rshift")
 
 

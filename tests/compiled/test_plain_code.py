@@ -76,6 +76,7 @@ def _calculate(small, wide, narrow, whole, real):
     real[3], real[4] = narrow[0] * 3, max(narrow[0], 0) * narrow[1]
     real[5], real[6] = np.exp(narrow[0]), np.log(abs(narrow[1]))
     real[7], real[8] = -small[0] / 19, small[0] - small[1]
+    real[9], real[10] = narrow[0] ** 2, narrow[0] ** 3
     small[0] += 200
     factor = narrow[1]
     for at in lanes(2):
@@ -90,7 +91,7 @@ def _calculate(small, wide, narrow, whole, real):
 @example((255, 255), 2**64 - 1, (100.0, 0.0))
 def test_overflow_and_float32_are_as_in_machine_code(small, wide, narrow):
     given = np.array(small, np.uint8), np.array([wide], np.uint64), np.array(narrow, np.float32)
-    both_ways(_calculate, (*given, np.zeros(6, np.int64), np.zeros(9)))
+    both_ways(_calculate, (*given, np.zeros(6, np.int64), np.zeros(11)))
 
 
 @inner
