@@ -5,7 +5,7 @@ neither, so its scalars will not do. Python's own `int`, `float` and `bool` do, 
 """
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 import numpy as np
@@ -129,12 +129,12 @@ _define(Single, float, _as_single, "add sub mul truediv floordiv mod")
 _define(Unsigned, int, _as_unsigned, "add sub mul floordiv mod and or xor lshift rshift")
 
 
-def from_libm(name: str) -> Callable[[float], float]:
+def from_libm(name: str, narrow_for: Container[type] = _FIT_SINGLE) -> Callable[[float], float]:
     """The very function that machine code calls. Numpy's own differ in the last digit."""
     narrow, wide = _LIBM[f"{name}f"], _LIBM[name]
     narrow.argtypes, narrow.restype = [ctypes.c_float], ctypes.c_float
     wide.argtypes, wide.restype = [ctypes.c_double], ctypes.c_double
-    return lambda x: Single(narrow(x)) if type(x) in _FIT_SINGLE else wide(x)
+    return lambda x: Single(narrow(x)) if type(x) in narrow_for else wide(x)
 
 
 def _unifying(choose: Callable[..., Any]) -> Callable[..., Any]:

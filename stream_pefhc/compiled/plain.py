@@ -6,6 +6,7 @@ code can make it instead.
 """
 
 import functools
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
@@ -180,12 +181,17 @@ def _through_numpy(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *arguments: _inward(function(*_outward(arguments)))
 
 
+_IN_LIBM = ("exp", "log", "log2", "log10", "log1p", "sqrt", "tanh")
+_MATH = SimpleNamespace(
+    **{name: getattr(math, name) for name in ("inf", "pi", "floor", "ceil", "isnan", "isinf")},
+    **{name: from_libm(name, {Single}) for name in _IN_LIBM},
+)
 _NUMPY = SimpleNamespace(
     inf=np.inf,
     nan=np.nan,
     bool_=_Cast(np.bool_),
     **{kind.__name__: _Cast(kind) for kind in _READERS if issubclass(kind, np.number)},
-    **{name: from_libm(name) for name in ("exp", "log", "log2", "log10", "log1p", "sqrt", "tanh")},
+    **{name: from_libm(name) for name in _IN_LIBM},
     **{
         name: _through_numpy(getattr(np, name))
         for name in ("empty", "zeros", "full", "arange", "rint", "sign", "floor", "ceil", "isnan")
@@ -203,8 +209,8 @@ def _inward(value: Any) -> Any:
         return _each(_inward, value)
     if type(value) in _READERS:
         return _READERS[type(value)](value)
-    if value is np:
-        return _NUMPY
+    if value is np or value is math:
+        return _NUMPY if value is np else _MATH
     if isinstance(value, ModuleType) and value.__name__.startswith("stream_pefhc"):
         return _Module(value)
     return getattr(value, "uncompiled", value)

@@ -37,11 +37,24 @@ def assert_same(one, other, place):
         np.testing.assert_allclose(one, other, rtol=slack, err_msg=place)
 
 
+def writable(value):
+    if isinstance(value, tuple):
+        for part in value:
+            yield from writable(part)
+    elif isinstance(value, np.ndarray) and value.flags.writeable:
+        yield value
+
+
 def both_ways(kernel, arguments):
-    copies = copy.deepcopy(arguments)
+    """Both run on the arrays themselves, since some are views of others."""
+    arrays = tuple(writable(arguments))
+    before = copy.deepcopy(arrays)
+    result = plain.run(kernel, arguments, math.inf)
+    after = copy.deepcopy(arrays)
+    for array, old in zip(arrays, before, strict=True):
+        array[...] = old
     expected = kernel.compiled(*arguments)
-    result = plain.run(kernel, copies, math.inf)
-    assert_same((result, copies), (expected, arguments), kernel.__name__)
+    assert_same((result, after), (expected, arrays), kernel.__name__)
     return expected
 
 
