@@ -20,7 +20,7 @@ from stream_pefhc.text.cleaning import clean
 from stream_pefhc.text.vectors import load_vectors
 
 POOLED = ("wire", "news", "tweets", "sts-headlines")
-SETS = (*POOLED, "contrast", "tamil", "paws", "msrp", "twitter-url", "multipit", "pit")
+SETS = (*POOLED, "contrast", "tamil", "russian", "paws", "msrp", "twitter-url", "multipit", "pit")
 ENGLISH_ONLY = ("static", "MiniLM")
 WORD = r"[\w\u0b80-\u0bff]+"
 
@@ -58,7 +58,7 @@ def minilm(texts):
 
 
 def least_error(labels, scores):
-    threshold = choose_threshold(scores, labels, np.ones(len(labels)), None)
+    threshold = choose_threshold(scores, labels, None)
     return np.mean((scores >= threshold) != labels)
 
 
@@ -79,7 +79,7 @@ def shipped(data, peers, pooled):
         # The peers get the texts without their dressing too, which helps them much on feeds.
         bare = [[clean(text) for text in texts] for texts in (pairs.texts_a, pairs.texts_b)]
         for peer, similarity in peers.items():
-            if name != "tamil" or peer not in ENGLISH_ONLY:
+            if name not in ("tamil", "russian") or peer not in ENGLISH_ONLY:
                 scores[peer] = similarity(*bare)
         if name in POOLED:
             for key, values in (scores | {"labels": pairs.labels}).items():

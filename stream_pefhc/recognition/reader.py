@@ -8,6 +8,7 @@ import functools
 from pathlib import Path
 
 import numpy as np
+import orjson
 
 from stream_pefhc.recognition.word_pieces import WordPieces
 from stream_pefhc.text.sentences import Array
@@ -19,21 +20,21 @@ DOUBT = (0.3, 0.97)
 RELATIONS = ("same", "covered", "covering", "update", "different")
 """What the second text is to the first, in the order of the reader's outputs."""
 MOST_PIECES = 128
-
-_OWN_SHARE, _FIRST_SHARE = 0.6, 0.5
-"""The weights of the two models' log-odds, from a logistic regression on held-out pairs."""
+SHARES = FOLDER / "shares.json"
+"""The weights of the two models' log-odds, and a bias."""
 
 
 class Reader:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self) -> None:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+            FOLDER / "model.onnx", options, providers=["CPUExecutionProvider"]
         )
-        self._pieces = WordPieces(folder / "vocab.txt")
+        self._pieces = WordPieces(FOLDER / "vocab.txt")
+        self._shares = orjson.loads(SHARES.read_bytes())
 
     def margins(self, first: str, second: str) -> Array | None:
         """The log-odds that the first covers the second, and the reverse; None if they are long.
@@ -57,10 +58,11 @@ class Reader:
         if margins is None:
             return scores
         before = 2 * np.arctanh(2 * np.maximum(scores, 1e-4) - 1)
-        revised: Array = 0.5 + 0.5 * np.tanh((_OWN_SHARE * margins + _FIRST_SHARE * before) / 2)
+        mixed = self._shares["own"] * margins + self._shares["first"] * before
+        revised: Array = 0.5 + 0.5 * np.tanh((mixed + self._shares["bias"]) / 2)
         return revised
 
 
 @functools.cache
 def load_reader() -> Reader:
-    return Reader(FOLDER)
+    return Reader()

@@ -28,9 +28,10 @@ def lines(capsys):
 def test_compare_prints_one_json_line(capsys):
     assert main(["compare", *SAME]) == 0
     (line,) = lines(capsys)
-    assert line.pop("score") > 0.8
+    assert line.pop("covered_score") >= line.pop("score") > 0.8
     assert line == {
         "paraphrase": True,
+        "covered": True,
         "reasons": ["aligned: buys = acquires", "shared: Kelbro, Varnox"],
     }
 
@@ -103,3 +104,52 @@ def test_a_trained_model_is_used_by_the_other_commands(capsys, table, tmp_path):
     assert "accuracy" in capsys.readouterr().err
     main(["compare", *DIFFERENT, "--model", model])
     assert lines(capsys)[0]["paraphrase"]
+
+
+FULL, BARE = "Death toll in Peru landslide rises to 85", "Death toll in Peru landslide rises"
+
+
+def test_compare_tells_which_text_covers_the_other(capsys):
+    main(["compare", FULL, BARE])
+    main(["compare", BARE, FULL])
+    found = [(line["paraphrase"], line["covered"]) for line in lines(capsys)]
+    assert found == [(False, True), (False, False)]
+
+
+def test_evaluate_scores_relations_by_whether_the_later_text_is_hidden(capsys, table):
+    rows = [("covered", FULL, BARE), ("update", BARE, FULL), ("same", *SAME)]
+    path = table(*rows, ("different", *DIFFERENT), header="relation\ttext_a\ttext_b")
+    assert main(["evaluate", path]) == 0
+    assert list(lines(capsys)[0]["confusion"].values()) == [2, 0, 0, 2]
+
+
+def marked_merges(count):
+    """The marks of a desk for which an official confirmation is news, unlike the shipped model."""
+    subjects = ["Storm", "Flood", "Strike", "Fire", "Snow", "Outage"]
+    places = ["Peru", "Chile", "Nepal", "Kenya", "Japan"]
+    texts = [f"{subject} closes schools in {place}" for subject in subjects for place in places]
+    wrong = [(0, text, f"{text}, officials say") for text in texts[:count]]
+    return wrong + [(1, text, text.replace("closes", "shuts")) for text in texts[:count]]
+
+
+def test_adapting_learns_from_twenty_pairs_and_keeps_the_rest(capsys, table, tmp_path):
+    model = str(tmp_path / "model.json")
+    assert main(["train", "--adapt", table(*marked_merges(10)), "-o", model]) == 0
+    assert "warning" not in capsys.readouterr().err
+    unseen = "Heat closes libraries in Spain", "Heat closes libraries in Spain, officials say"
+    main(["compare", *unseen])
+    for pair in (unseen, SAME, DIFFERENT, (FULL, BARE)):
+        main(["compare", *pair, "--model", model])
+    assert [line["covered"] for line in lines(capsys)] == [True, False, True, False, True]
+
+
+def test_adapting_warns_when_it_gains_nothing(capsys, table, tmp_path):
+    path = table(*[(1, *SAME), (0, *DIFFERENT)] * 10)
+    assert main(["train", "--adapt", path, "-o", str(tmp_path / "model.json")]) == 0
+    assert "cross-validation shows no gain" in capsys.readouterr().err
+
+
+def test_adapting_needs_twenty_pairs(capsys, table, tmp_path):
+    path = table(*marked_merges(9))
+    assert main(["train", "--adapt", path, "-o", str(tmp_path / "model.json")]) == 2
+    assert "at least 20 pairs; there are 18" in capsys.readouterr().err

@@ -79,3 +79,12 @@ def test_a_later_version_asks_for_an_upgrade(tmp_path):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ModelError, match="absent: No such file"):
         Model.load(tmp_path / "absent")
+
+
+def test_a_model_that_the_first_release_trained_judges_as_it_did():
+    """Never make this file again. It has the feature `routine`, which is no longer computed."""
+    recogniser = Recogniser.load(Path(__file__).parents[1] / "fixtures/model-v1-trained.json")
+    later = ["7 dead in Spain fire", "Fire kills 9 in Spain", "Farmers return to fields in Spain"]
+    scores = recogniser.judge(Analyser(), ["Fire kills 7 in Spain"] * 3, later)
+    assert scores.paraphrase == pytest.approx([0.99905, 0.00026, 0.00029], abs=1e-4)
+    assert scores.covered.tolist() == scores.covering.tolist()

@@ -1,5 +1,7 @@
 import itertools
+import json
 import math
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ from stream_pefhc.recognition.measuring import measure
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.text.analysis import Analyser
+from training.recogniser.probe import PROBED, probe
 
 TEXTS = [
     "Kelbro buys Varnox for $2 billion",
@@ -43,7 +46,8 @@ def features(a, b):
 
 def all_pairs(recogniser, screen):
     left, right = np.array(list(itertools.product(range(len(TEXTS)), repeat=2))).T
-    return recogniser.score(Pairs(TEXTS, Analyser().analyse(TEXTS), left, right), screen).paraphrase
+    pairs = Pairs(TEXTS, Analyser().analyse(TEXTS), left, right)
+    return recogniser.review(pairs, recogniser.score(pairs, screen)).paraphrase
 
 
 def test_scores_do_not_depend_on_the_batch(recogniser):
@@ -97,7 +101,7 @@ def test_the_tamil_papers_measures():
         ("roles_conflict", TEXTS[0], TEXTS[2]),
         ("grave_lost_max", "Storm hits Ohio, kills two", "Storm hits Ohio"),
         ("question_differs", "Storm hits Ohio?", "Storm hits Ohio"),
-        ("routine", "Kelbro Declares Quarterly Dividend", "Kelbro Declares Cash Dividend"),
+        ("numbers_lost_second", "Storm hits Ohio towns", "Storm hits 12 Ohio towns"),
     ],
 )
 def test_features_stand_under_their_names(name, a, b):
@@ -122,6 +126,37 @@ def test_any_pair_has_a_symmetric_score_and_a_reason(recogniser, a, b):
     assert recogniser.explain(Analyser(), [a], [b])[0].reasons()
 
 
-def test_every_feature_is_documented():
-    page = (Path(__file__).parents[2] / "docs" / "accuracy.md").read_text("utf-8")
-    assert [name for name in FEATURES if f"`{name.replace('_max', '_min')}`" not in page] == []
+@given(sentences, sentences)
+def test_turning_a_pair_turns_its_scores(recogniser, a, b):
+    scores = recogniser.judge(Analyser(), [a, b], [b, a])
+    assert scores.covered.tolist() == scores.covering[::-1].tolist()
+
+
+@pytest.mark.parametrize(
+    ("full", "bare"),
+    [
+        ("Death toll in Peru landslide rises to 85", "Death toll in Peru landslide rises"),
+        ("Kelbro buys Varnox for $2 billion and cuts 900 jobs", "Kelbro buys Varnox"),
+        ("Mayor opens the new harbour bridge after 9 years of delays", "Mayor opens the new har..."),
+        ("Zug bei Kassel entgleist: 14 Verletzte, Strecke gesperrt", "Zug bei Kassel entgleist"),
+    ],
+)
+def test_a_fuller_text_covers_a_barer_one_and_not_the_reverse(recogniser, full, bare):
+    scores = recogniser.judge(Analyser(), [full], [bare])
+    assert scores.covering[0] < recogniser.threshold <= scores.covered[0]
+
+
+def test_reasons_name_what_the_later_text_adds(recogniser):
+    (why,) = recogniser.explain(Analyser(), ["Flood toll rises"], ["Flood toll rises to 85"])
+    assert "the later text adds: 85" in why.reasons()
+
+
+def test_the_shipped_model_was_fitted_on_the_features_that_the_code_computes():
+    """If this fails, fit the model again: python -m training.recogniser.build DATA_DIR"""
+    assert probe() == pytest.approx(json.loads(PROBED.read_text()), rel=1e-4, abs=0.02)
+
+
+def test_the_page_of_features_is_up_to_date():
+    root = Path(__file__).parents[2]
+    page = runpy.run_path(str(root / "scripts/features_page.py"))["page"]()
+    assert (root / "docs/features.md").read_text("utf-8") == page

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from stream_pefhc.errors import InputError
-from stream_pefhc.recognition.features.catalogue import FEATURES, TAMIL_PAPER
+from stream_pefhc.recognition.features.catalogue import SYMMETRIC, TAMIL_PAPER
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.recognition.selection import select_features
 from stream_pefhc.recognition.training import Recipe, choose_threshold, train
@@ -48,24 +48,24 @@ def test_scores_at_run_time_are_those_of_the_fitted_classifier():
     assert scores == pytest.approx(fitted.held_out, abs=0.05)
 
 
-def test_overlap_favours_well_covered_pairs_at_run_time_as_in_the_folds():
-    *texts, labels = pairs(1)
-    plain, leaning = (
-        train(*texts, labels, Recipe(features=["cover_min"], overlap=overlap)) for overlap in (0, 8)
-    )
-    before, after = (
-        Recogniser(fitted.model).judge(Analyser(), *texts).paraphrase for fitted in (plain, leaning)
-    )
-    assert (after[0::3] > before[0::3]).all()
-    assert (after[2::3] < before[2::3]).all()
-    assert after == pytest.approx(leaning.held_out, abs=0.05)
+def test_a_model_learns_direction_from_relations():
+    rows = []
+    for toll, (event, place) in enumerate(itertools.product(EVENTS, PLACES), 2):
+        full, bare = f"{event} strikes {place} coast, {toll} dead", f"{event} strikes {place} coast"
+        rows += [(full, bare, 1, False), (bare, f"{event} hits {place} coast", 1, True)]
+        rows += [(full, f"Tourists return to {place} coast", 0, False)]
+    *texts, labels, reverse = zip(*rows, strict=True)
+    model = train(*texts, labels, Recipe(), reverse).model
+    full, bare = "Fire strikes Spain coast, 7 dead", "Fire strikes Spain coast"
+    scores = Recogniser(model).judge(Analyser(), [full], [bare])
+    assert scores.covering[0] < model.threshold <= scores.covered[0]
 
 
 def test_one_seed_gives_one_file(tmp_path):
     for name in "ab":
         model = train(*pairs(0), Recipe(genetic=True, generations=2, seed=7)).model
         model.save(tmp_path / name)
-    assert len(model.features) < len(FEATURES)
+    assert len(model.features) < len(SYMMETRIC)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
 
@@ -79,10 +79,10 @@ def test_genetic_selection_keeps_what_tells_and_drops_noise():
 def test_the_threshold_is_set_for_accuracy_or_for_precision():
     scores = np.array([0.9, 0.8, 0.7, 0.6, 0.5, 0.2])
     labels = np.array([1, 1, 0, 1, 1, 0], bool)
-    assert choose_threshold(scores, labels, np.ones(6), None) == pytest.approx(0.35)
-    assert choose_threshold(scores, labels, np.ones(6), 0.9) == pytest.approx(0.75)
+    assert choose_threshold(scores, labels, None) == pytest.approx(0.35)
+    assert choose_threshold(scores, labels, 0.9) == pytest.approx(0.75)
     with pytest.raises(InputError, match="ask for less"):
-        choose_threshold(scores, ~labels, np.ones(6), 0.9)
+        choose_threshold(scores, ~labels, 0.9)
 
 
 def test_too_few_pairs_of_one_label_are_refused():

@@ -24,7 +24,7 @@ from training.recogniser.network import fit_network
 from training.recogniser.probe import PROBED, probe
 
 WEIGHTS = {"paws.train": 0.15, "translated-headlines.train": 0.15, "tamil.train": 0.4}
-WEIGHTS |= {"russian.train": 0.3, "written-relations": 1, "repeated": 1.5}
+WEIGHTS |= {"russian.train": 0.3, "repeated": 1.5}
 INVENTED_WEIGHT = 0.5
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from training.recogniser import events
 from training.recogniser.streams import read_stream, rows
 
 HERE = Path(__file__).parent
@@ -101,9 +102,10 @@ def _all_pairs(data: Path) -> Iterator[Pair]:
         for row in rows(HERE / f"written-{name}.tsv"):
             a, b, relation = row["text_a"], row["text_b"], ("update", "same")[int(row["label"])]
             yield Pair(a, b, relation, f"written-{name}", language, a)
-    for row in rows(HERE / "written-relations.tsv"):
-        a, b = row["text_a"], row["text_b"]
-        yield Pair(a, b, row["relation"], "written-relations", row["language"], a)
+    for path in sorted(events.FOLDER.glob("*.txt")):
+        for event in events.read_events(path):
+            for a, b, relation in events.pairs_of(event):
+                yield Pair(a, b, relation, f"events-{path.stem}", path.stem, event[0][1])
 
 
 def labelled_pairs(data: Path) -> list[Pair]:
