@@ -18,10 +18,11 @@ from training.recogniser.corpus import HERE, bare, test_texts
 from training.recogniser.streams import candidates, read_stream, rows
 
 _UNSURE = (0.15, 0.9)
-_MOST_FOR_A_RECORD = 3
 
 
-def likely_pairs(data: Path, stream: str, low: float, high: float) -> Iterator[tuple[str, str]]:
+def likely_pairs(
+    data: Path, stream: str, low: float, high: float, most: int = 3
+) -> Iterator[tuple[str, str]]:
     """The ids of each record's best candidates, where the first model's score is in this range."""
     records = read_stream(data, stream)
     pairs = candidates(records)
@@ -29,7 +30,7 @@ def likely_pairs(data: Path, stream: str, low: float, high: float) -> Iterator[t
     best = np.maximum(scores.covered, scores.covering)
     taken = dict.fromkeys(pairs.second.tolist(), 0)
     for at in np.argsort(-best, kind="stable")[: np.count_nonzero(best >= low)].tolist():
-        if best[at] < high and taken[pairs.second[at]] < _MOST_FOR_A_RECORD:
+        if best[at] < high and taken[pairs.second[at]] < most:
             taken[pairs.second[at]] += 1
             yield records[pairs.first[at]].id, records[pairs.second[at]].id
 

@@ -34,7 +34,7 @@ from training.recogniser.transformer import (
 TARGETS = dict(zip(RELATIONS, torch.eye(len(RELATIONS)), strict=True))
 TARGETS["debatable"] = 0.5 * torch.tensor([0.35, 0.08, 0.08, 0.44, 0.05])
 GENERATED_SHARE = 0.35
-UNLABELLED = {"news": 25_000, "outlets": 25_000, "tweets": 10_000, "wire": 10_000, "en": 3_000}
+UNLABELLED = {"news": 22_000, "outlets": 15_000, "tweets": 5_000, "wire": 5_000, "en": 2_000}
 LAYERS, UNITS, PASSES = (0, 2, 5), 768, 2
 TEACHER_SHARE = 0.6
 """Of the target of a pair that has a label too."""
@@ -56,7 +56,7 @@ def english_pairs(data: Path) -> list[Pair]:
 def unlabelled_pairs(data: Path) -> list[Pair]:
     pairs = []
     for stream, count in UNLABELLED.items():
-        found = usable(data, stream, list(likely_pairs(data, stream, 0.08, 0.99)))
+        found = usable(data, stream, list(likely_pairs(data, stream, 0.05, 0.99, most=16)))
         made = [stream_pair(data, stream, *ids, "unknown") for ids in found]
         made = [pair for pair in made if pair.fold != 0]
         pairs += random.sample(made, min(count, len(made)))
@@ -76,9 +76,9 @@ def one_pass(model: Transformer, pairs: Sequence[Pair], targets: torch.Tensor, r
     fit(model, inputs_of(pairs, turned.tolist()), targets, rate)
 
 
-def teach(teacher: Transformer, data: Path) -> None:
+def teach(teacher: Transformer, data: Path, rate: float) -> None:
     pairs = english_pairs(data)
-    one_pass(teacher, pairs, torch.stack([TARGETS[pair.relation] for pair in pairs]), 1.5e-4)
+    one_pass(teacher, pairs, torch.stack([TARGETS[pair.relation] for pair in pairs]), rate)
 
 
 def distil(teacher: Transformer, data: Path) -> Transformer:
@@ -98,6 +98,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
     parser.add_argument("work", type=Path, metavar="WORK_DIR")
     parser.add_argument("steps", nargs="+", choices=["teach", "distil"])
+    parser.add_argument("--rate", type=float, default=1.5e-4, help="the teacher's learning rate")
     arguments = parser.parse_args()
     FOLDER.mkdir(exist_ok=True)
     shutil.copyfile(hf_hub_download(PRETRAINED, "vocab.txt"), FOLDER / "vocab.txt")
@@ -106,7 +107,7 @@ def main() -> None:
         teacher.load_state_dict(torch.load(saved))
     for step in arguments.steps:
         if step == "teach":
-            teach(teacher, arguments.data)
+            teach(teacher, arguments.data, arguments.rate)
             torch.save(teacher.state_dict(), saved)
         else:
             reader = distil(teacher, arguments.data)
