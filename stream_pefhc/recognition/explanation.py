@@ -134,16 +134,18 @@ def explain(
     """`words` and `tokens` are each text's. `turned` says that the second is the shorter."""
     findings, found, links = alignment
     if findings & REPEAT:
-        return Explanation("the same text, apart from dressing and letter case")
+        return Explanation("the same text, apart from prefixes, links and letter case")
     if findings & TOO_SHORT:
         return Explanation("a text says too little to match any but its repeat")
     a = _Side(words[0], tokens[0], links[: len(tokens[0])])
     b = _Side(words[1], tokens[1], links[len(tokens[0]) :])
     shorter, longer = (b, a) if turned else (a, b)
+    kinds: dict[tuple[int, ...], int] = {}  # two words that conflict in several ways are named once
+    for kind in range(len(CONFLICTS)):
+        if findings >> kind & 1:
+            kinds.setdefault((kind == ROLES, *found[kind].tolist()), kind)
     conflicts = [
-        _conflict(kind, found[kind].tolist(), shorter, longer, turned)
-        for kind in range(len(CONFLICTS))
-        if findings >> kind & 1
+        _conflict(kind, found[kind].tolist(), shorter, longer, turned) for kind in kinds.values()
     ]
     summary = "the texts have little in common" if findings & UNLIKE else ""
     return Explanation(summary, conflicts, _aligned(a, b), a.unpaired(), b.unpaired())

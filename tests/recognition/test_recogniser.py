@@ -160,3 +160,13 @@ def test_the_page_of_features_is_up_to_date():
     root = Path(__file__).parents[2]
     page = runpy.run_path(str(root / "scripts/features_page.py"))["page"]()
     assert (root / "docs/features.md").read_text("utf-8") == page
+
+
+def test_a_rare_word_weighs_more_than_a_common_one_in_an_empty_window():
+    rare, common = (features(f"Storm hits {word}", "Storm hits") for word in ("Kelbro", "people"))
+    assert 0 < common["stream_rarest_lost_first"] < rare["stream_rarest_lost_first"] <= 1
+
+
+def test_two_words_in_conflict_are_named_once(recogniser):
+    (why,) = recogniser.explain(Analyser(), ["Storm shuts 40 schools"], ["Storm shuts 90 schools"])
+    assert why.conflicts == ["number conflict: 40 vs 90"]

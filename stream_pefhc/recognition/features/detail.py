@@ -13,6 +13,7 @@ from stream_pefhc.text.token_kernels import is_a, is_content, is_number
 OF_PAIR: dict[str, str] = {}
 OF_SIDE = {
     "weight": "the weight of all its content words",
+    "glyphs": "share of its tokens that are single characters of a script without spaces",
     "name_weight_lost": "the weight of its names without a partner",
     "verb_weight_lost": "the weight of its verbs without a partner",
     "noun_weight_lost": "the weight of its nouns without a partner",
@@ -91,6 +92,7 @@ def of_side(side: Side, other: Side, vectors: Array, grams: Array, out: Row) -> 
     for at in range(len(side.tokens)):
         token, link = side.tokens[at], side.links[at]
         out.broken_off = max(out.broken_off, bool(token.marks & k.CUT))
+        out.glyphs += (token.kind == k.GLYPH) / len(side.tokens)
         out.asks = max(out.asks, token.kind == k.QUESTION)
         if token.marks & k.ASIDE:
             out.tags_lost += (not agrees(link)) * token.weight / 255

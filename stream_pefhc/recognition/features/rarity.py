@@ -36,7 +36,7 @@ _ENOUGH = 8192
 @inner
 def _rarity(token: Token, others: float, texts: float) -> float:
     """From 0, for a word in every text, to 1, for one in a few thousand."""
-    shipped = 0.5 * np.exp(-token.weight / 19)
+    shipped = 0.5 * np.exp(token.weight / -19)
     rate = (others + _IMAGINED * shipped) / (texts + _IMAGINED)
     return float(-np.log(rate + 1 / _ENOUGH) / np.log(_ENOUGH))
 
