@@ -16,6 +16,7 @@ from stream_pefhc.engine.window.clock import SENDS, SILENT, Clock
 from stream_pefhc.engine.window.columns import FACTS, FOREVER, UNDECIDED
 from stream_pefhc.engine.window.handover import pack, unpack
 from stream_pefhc.engine.window.identities import Identities, Repeat, id_and_scope
+from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.records.items import Record
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import (
@@ -67,6 +68,11 @@ class Replica:
     def floor(self) -> int:
         """The number of the oldest entry in the window. Older ones may be held for replays."""
         return self.window.base + self.clock.floor
+
+    def pairs(self, earlier: Array, later: Array) -> Pairs:
+        """Pairs of slots, with what a scorer may know of the stream around them."""
+        window = self.window
+        return Pairs(window.texts, window.sentences, earlier, later, self.index.count, window.facts)
 
     def live(self, start: int = 0) -> Array:
         """The slots in the window, from `start` on, of sentences not edited or deleted since."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from stream_pefhc.recognition.alignment_kernels import LINK
 from stream_pefhc.recognition.features.catalogue import PAIR, SIDE, feature_table
+from stream_pefhc.recognition.features.rarity import RECENT_DAYS
 from stream_pefhc.recognition.findings import CONFLICTS
 from stream_pefhc.recognition.language import load_language
 from stream_pefhc.recognition.pair_kernels import Examined, examine, new_workspace
@@ -50,6 +51,8 @@ def examined(pairs: Pairs, stop_at: int = 0) -> Examined:
     as_of = np.empty(len(keys), np.int64)
     list_words(sentences, first, second, kept, keys, as_of)
     weigh(sentences, first, second, kept, _counts(pairs, keys, as_of), out)
+    days = pairs.days_apart()
+    out.pairs["recent"], out.pairs["distant"] = days <= RECENT_DAYS, days > RECENT_DAYS
     return out
 
 

@@ -21,7 +21,8 @@ RELATIONS = ("same", "covered", "covering", "update", "different")
 """What the second text is to the first, in the order of the reader's outputs."""
 MOST_PIECES = 128
 SHARES = FOLDER / "shares.json"
-"""The weights of the two models' log-odds, and a bias."""
+SHARE_NAMES = ("own", "first", "recent", "bias")
+"""What goes into the final log-odds: each model's, and whether the records are near in time."""
 
 
 class Reader:
@@ -52,14 +53,15 @@ class Reader:
         margins: Array = np.log(hidden / (hidden[::-1] - same + update + different))
         return margins if texts[0] <= texts[1] else margins[::-1]
 
-    def review(self, first: str, second: str, scores: Array) -> Array:
-        """The first model's two scores, revised."""
+    def review(self, first: str, second: str, scores: Array, recent: bool = False) -> Array:
+        """The first model's two scores, revised. `recent` is that model's feature of the name."""
         margins = self.margins(first, second)
         if margins is None:
             return scores
         before = 2 * np.arctanh(2 * np.maximum(scores, 1e-4) - 1)
-        mixed = self._shares["own"] * margins + self._shares["first"] * before
-        revised: Array = 0.5 + 0.5 * np.tanh((mixed + self._shares["bias"]) / 2)
+        own, first, nearness, bias = (self._shares[name] for name in SHARE_NAMES)
+        mixed = own * margins + first * before + nearness * recent + bias
+        revised: Array = 0.5 + 0.5 * np.tanh(mixed / 2)
         return revised
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from stream_pefhc.recognition.alignments import Alignments
 from stream_pefhc.recognition.explanation import Explanation
 from stream_pefhc.recognition.features.catalogue import FROM_STREAM, feature_table
+from stream_pefhc.recognition.features.rarity import RECENT_DAYS
 from stream_pefhc.recognition.findings import FOREIGN, REPEAT, TOO_SHORT, bits_of
 from stream_pefhc.recognition.measuring import examined
 from stream_pefhc.recognition.model import SHIPPED, Classifier, Model
@@ -65,9 +66,10 @@ class Recogniser:
     def review(self, pairs: Pairs, scores: Scores) -> Scores:
         both, (low, high) = np.array([scores.covered, scores.covering]), self.doubt
         unsure = ((both >= low) & (both < high)).any(axis=0)
+        recent = pairs.days_apart() <= RECENT_DAYS
         for at in np.flatnonzero(unsure & (scores.findings & (self._blocks | FOREIGN) == 0)):
             texts = pairs.texts[pairs.first[at]], pairs.texts[pairs.second[at]]
-            reviewed = load_reader().review(texts[0] or "", texts[1] or "", both[:, at])
+            reviewed = load_reader().review(texts[0] or "", texts[1] or "", both[:, at], recent[at])
             both[:, at] = np.minimum(reviewed, _BELOW_ONE)
         return Scores(both[0], both[1], scores.findings)
 

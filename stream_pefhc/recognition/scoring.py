@@ -23,11 +23,21 @@ class Pairs(NamedTuple):
     second: Array
     counter: Callable[[Array, Array], Array] | None = None
     """In a stream: from keys and a row for each, how many texts before that row had the key."""
+    facts: Array | None = None
+    """In a stream: each row's `time`, and whether that is its own (`timed`)."""
 
     @classmethod
     def of(cls, analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]) -> "Pairs":
         texts, rows = [*texts_a, *texts_b], np.arange(len(texts_a))
         return cls(texts, analyser.analyse(texts), rows, rows + len(rows))
+
+    def days_apart(self) -> Array:
+        """NaN unless both texts came with times."""
+        if self.facts is None:
+            return np.full(len(self.first), np.nan)
+        times, timed = self.facts["time"], self.facts["timed"]
+        days = np.abs(times[self.first] - times[self.second]) / 86_400
+        return np.where(timed[self.first] & timed[self.second], days, np.nan)
 
     def some(self, which: Array | slice) -> "Pairs":
         return self._replace(first=self.first[which], second=self.second[which])

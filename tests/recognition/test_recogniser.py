@@ -137,7 +137,10 @@ def test_turning_a_pair_turns_its_scores(recogniser, a, b):
     [
         ("Death toll in Peru landslide rises to 85", "Death toll in Peru landslide rises"),
         ("Kelbro buys Varnox for $2 billion and cuts 900 jobs", "Kelbro buys Varnox"),
-        ("Mayor opens the new harbour bridge after 9 years of delays", "Mayor opens the new har..."),
+        (
+            "Mayor opens the new harbour bridge after 9 years of delays",
+            "Mayor opens the new har...",
+        ),
         ("Zug bei Kassel entgleist: 14 Verletzte, Strecke gesperrt", "Zug bei Kassel entgleist"),
     ],
 )

@@ -7,24 +7,28 @@ import numpy as np
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
-from stream_pefhc.recognition.reader import DOUBT, SHARES, load_reader
+from stream_pefhc.recognition.reader import DOUBT, SHARE_NAMES, SHARES, load_reader
 from stream_pefhc.text.sentences import Array
 from training.recogniser.corpus import TARGETS, Pair
 
 
-def fit_shares(pairs: Sequence[Pair], scores: Array) -> None:
-    """`scores` are the first model's, by direction and pair. Only real English pairs count.
+def fit_shares(pairs: Sequence[Pair], scores: Array, recent: Array, reviewable: Array) -> Array:
+    """Write the shares, and give each pair's final score for hiding its second text.
 
-    A debatable pair counts as one that must be shown, since a false merge is the worse fault.
+    `scores` are the first model's, by direction and pair. Only pairs from real streams count.
     """
-    margins, hide = [], []
-    for pair, both in zip(pairs, scores.T, strict=True):
-        unsure = (both >= DOUBT[0]) & (both < DOUBT[1])
-        usable = pair.ids and pair.language == "en" and pair.relation in TARGETS and unsure.any()
-        if usable and (own := load_reader().margins(pair.text_a, pair.text_b)) is not None:
-            margins += np.column_stack([own, logit(both)])[unsure].tolist()
-            hide += (np.array(TARGETS[pair.relation]) == 1)[unsure].tolist()
-    fitted = LogisticRegression().fit(margins, hide)
+    unsure = (scores >= DOUBT[0]) & (scores < DOUBT[1]) & reviewable
+    own = np.zeros_like(scores)
+    for at in np.flatnonzero(unsure.any(axis=0)):
+        margins = load_reader().margins(pairs[at].text_a, pairs[at].text_b)
+        if margins is None:
+            unsure[:, at] = False
+        else:
+            own[:, at] = margins
+    evidence = np.stack([own, logit(scores.clip(1e-4, 1 - 1e-4)), [recent, recent]], axis=-1)
+    hide = np.array([TARGETS.get(pair.relation, (0, 0)) for pair in pairs]).T == 1
+    real = [bool(pair.ids) and pair.relation not in ("debatable", "not same") for pair in pairs]
+    fitted = LogisticRegression().fit(evidence[unsure & real], hide[unsure & real])
     shares = np.append(fitted.coef_[0], fitted.intercept_).round(3).tolist()
-    SHARES.write_text(json.dumps(dict(zip(("own", "first", "bias"), shares, strict=True))) + "\n")
-    load_reader.cache_clear()
+    SHARES.write_text(json.dumps(dict(zip(SHARE_NAMES, shares, strict=True))) + "\n")
+    return np.where(unsure[0], fitted.predict_proba(evidence[0])[:, 1], scores[0])

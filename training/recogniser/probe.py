@@ -15,7 +15,9 @@ PROBED = HERE / "probed.json"
 
 def probe() -> dict[str, float]:
     """Each feature's sum over the first invented events of all languages, read as one stream."""
-    first = [e for path in sorted(events.FOLDER.glob("*.txt")) for e in events.read_events(path)[:8]]
+    first = [
+        e for path in sorted(events.FOLDER.glob("*.txt")) for e in events.read_events(path)[:8]
+    ]
     texts = [text for event in first for a, b, _ in events.pairs_of(event) for text in (a, b)]
     records = [Record(str(at), text) for at, text in enumerate(texts)]
     pairs = [(str(at), str(at + 1)) for at in range(0, len(texts), 2)]

@@ -65,7 +65,9 @@ def unlabelled_pairs(data: Path) -> list[Pair]:
 
 def inputs_of(pairs: Sequence[Pair], turned: Sequence[bool]) -> list[Input]:
     pieces = WordPieces(FOLDER / "vocab.txt")
-    texts = [(pair.text_a, pair.text_b)[:: 1 - 2 * t] for pair, t in zip(pairs, turned, strict=True)]
+    texts = [
+        (pair.text_a, pair.text_b)[:: 1 - 2 * t] for pair, t in zip(pairs, turned, strict=True)
+    ]
     return [pieces.of_pair(*(pieces.of_text(t)[: MOST_PIECES // 2] for t in two)) for two in texts]
 
 

@@ -19,7 +19,6 @@ from stream_pefhc.settings import settings_from
 from stream_pefhc.store.base import SENTENCE, Entry
 from stream_pefhc.store.memory import MemoryStore
 from stream_pefhc.text.analysis import Analyser
-from stream_pefhc.text.sentences import Array
 
 FEEDS = ("outlets", "en", "de", "fr", "ta", "zh", "ar")
 STREAMS = (*FEEDS, "news", "tweets", "wire")
@@ -59,18 +58,14 @@ def _replica(records: Sequence[Record], size: int) -> Replica:
     return replica
 
 
-def _pairs(replica: Replica, first: Array, second: Array) -> Pairs:
-    return Pairs(replica.window.texts, replica.window.sentences, first, second, replica.index.count)
-
-
 def in_window(records: Sequence[Record], pairs: Sequence[tuple[str, str]], size: int) -> Pairs:
     """Pairs of ids, each with the counts that a window of this size had when the second came."""
     slots = {record.id: slot for slot, record in enumerate(records)}
-    return _pairs(_replica(records, size), *np.array([[slots[id] for id in p] for p in pairs]).T)
+    return _replica(records, size).pairs(*np.array([[slots[id] for id in p] for p in pairs]).T)
 
 
 def candidates(records: Sequence[Record]) -> Pairs:
     """Every pair that the index offers. Their rows are the places of their records."""
     replica = _replica(records, len(records))
     later, earlier, _ = replica.index.candidates(np.arange(len(records))).T
-    return _pairs(replica, earlier, later)
+    return replica.pairs(earlier, later)

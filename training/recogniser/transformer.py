@@ -67,7 +67,9 @@ def _batches(inputs: Sequence[Input], size: int) -> list[list[int]]:
     by_length: dict[int, list[int]] = {}
     for at in random.sample(range(len(inputs)), len(inputs)):
         by_length.setdefault(len(inputs[at][0]), []).append(at)
-    batches = [rows[at : at + size] for rows in by_length.values() for at in range(0, len(rows), size)]
+    batches = [
+        rows[at : at + size] for rows in by_length.values() for at in range(0, len(rows), size)
+    ]
     return random.sample(batches, len(batches))
 
 

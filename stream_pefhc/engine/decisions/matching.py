@@ -7,7 +7,7 @@ import numpy as np
 
 from stream_pefhc.engine.candidates.routes import NAMES
 from stream_pefhc.engine.replica import Replica
-from stream_pefhc.recognition.scoring import Pairs, Scorer, Scores
+from stream_pefhc.recognition.scoring import Scorer, Scores
 from stream_pefhc.store.base import Match
 from stream_pefhc.text.sentences import Array
 
@@ -52,7 +52,7 @@ class Matcher:
     """Works in entry numbers, which are the same for every engine on a store."""
 
     def __init__(self, replica: Replica, scorer: Scorer) -> None:
-        self._replica, self._window, self._scorer = replica, replica.window, scorer
+        self._pairs, self._window, self._scorer = replica.pairs, replica.window, scorer
         self._least = min(scorer.doubt[0], scorer.threshold)
 
     def offers(self, candidates: Array) -> dict[int, Offers]:
@@ -127,7 +127,3 @@ class Matcher:
         scores = Scores(*(np.array([value]) for value in each[2:]))
         reviewed = self._scorer.review(self._pairs(slots[:1], slots[1:]), scores)
         return each._replace(covered=reviewed.covered.item(), covering=reviewed.covering.item())
-
-    def _pairs(self, earlier: Array, later: Array) -> Pairs:
-        window = self._window
-        return Pairs(window.texts, window.sentences, earlier, later, self._replica.index.count)

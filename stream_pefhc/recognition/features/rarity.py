@@ -14,7 +14,13 @@ from stream_pefhc.text.kinds import ASIDE
 from stream_pefhc.text.sentences import Array
 from stream_pefhc.text.token_kernels import Token, is_content
 
-OF_PAIR = {"stream_size": "how many texts the counts come from, as a capped logarithm"}
+OF_PAIR = {
+    "stream_size": "how many texts the counts come from, as a capped logarithm",
+    "recent": "both records have times, at most two days apart",
+    "distant": "both records have times, further apart than that",
+}
+RECENT_DAYS = 2
+"""Like wording is far more often one event within this time, and a recurring formula beyond it."""
 OF_SIDE = {
     "stream_cover": "share of its weight that is aligned, with rarity counted in the stream",
     "stream_shared": "that aligned weight",
