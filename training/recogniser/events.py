@@ -1,4 +1,4 @@
-"""Pairs from the invented events in events/, which a language model wrote: a file for each language.
+"""Pairs from the events that a language model invented. events/ has a file for each language.
 
 An event is a block of lines, each a role and a headline. `S` lines say the same thing. Beside them
 an `L` line says less, an `M` line says more, a `U` line is an update, and a `D` line is on a
