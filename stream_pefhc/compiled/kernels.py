@@ -15,7 +15,7 @@ from stream_pefhc.compiled.filing import cache_folder, shelf
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-BEFORE_LOADING, BEFORE_COMPILING = 0.05, 3.0
+BEFORE_LOADING, BEFORE_COMPILING = 0.25, 3.0
 """The CPU seconds that a process spends in plain code."""
 _SECONDS_A_TEXT = 0.01
 
@@ -85,7 +85,7 @@ class Kernel:
                 return self.run(*arguments)
             self._may_be_cached = False
         if _Pace.spent < BEFORE_COMPILING > _Pace.expected:
-            allowed = BEFORE_LOADING * 4 if self._may_be_cached else BEFORE_COMPILING
+            allowed = BEFORE_LOADING if self._may_be_cached else BEFORE_COMPILING
             began = time.thread_time()
             try:
                 return plain.run(self, arguments, allowed)
