@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.stories import profiles
-from stream_pefhc.stories.profiles import EVIDENCE, Profile, in_time, near
+from stream_pefhc.stories import likeness, profiles
+from stream_pefhc.stories.profiles import Profile, in_time, near
 from stream_pefhc.stories.threads import (
     ANCHOR,
     NO_STORY,
@@ -87,7 +87,7 @@ class Scratch(NamedTuple):
 
     @classmethod
     def make(cls, units: int, trials: int = 0) -> "Scratch":
-        evidence = np.zeros(1, EVIDENCE)
+        evidence = np.zeros(1, likeness.EVIDENCE)
         flat = evidence.view(np.float32)
         return cls(
             Profile.make(),
@@ -223,7 +223,7 @@ def _best_story(
         profiles.clear(story)
         profiles.add_story(story, threads, latest, slot, model.span, sampled)
         profiles.weigh(story, threads, slot)
-        profiles.compare_words(asker, story, scratch.evidence)
+        likeness.compare_words(asker, story, scratch.evidence)
         if scratch.evidence[0]["cosine"] < _LEAST_COSINE:
             continue
         lasting = min(steps[latest]["story"], own_story) < oldest
@@ -236,8 +236,8 @@ def _best_story(
             profiles.embed(asker, model.vectors)
             embedded = True
         profiles.embed(story, model.vectors)
-        profiles.compare_rest(asker, story, scratch.evidence, scratch.flat)
-        scratch.evidence[0]["nearest"] = profiles.nearest_member(asker, story, threads)
+        likeness.compare_rest(asker, story, scratch.evidence, scratch.flat)
+        scratch.evidence[0]["nearest"] = likeness.nearest_member(asker, story, threads)
         _note_trial(scratch, slot, own, latest)
         score = _score(model, scratch)
         if score > best_score:

@@ -13,6 +13,7 @@ from stream_pefhc.compiled import inner
 from stream_pefhc.recognition.alignment_kernels import Side, agrees
 from stream_pefhc.recognition.difference_kernels import is_lost, is_missing
 from stream_pefhc.recognition.features.catalogue import FEATURES, feature_table
+from stream_pefhc.recognition.findings import NEGATION
 from stream_pefhc.recognition.language import load_language
 from stream_pefhc.recognition.measuring import examined
 from stream_pefhc.recognition.pair_kernels import Examined
@@ -115,8 +116,13 @@ def _count_alike(a: Side, i: int, b: Side, j: int, sets: Array) -> tuple[float, 
 
 
 @inner
-def _follows_noun(tokens: Array, at: int) -> bool:
-    return at > 0 and tokens[at - 1].tag in (NOUN, NAME) and not tokens[at].marks & k.PAUSE
+def _is_label(tokens: Array, at: int) -> bool:
+    """Whether a whole number is tiny, or stands after a noun or a hashtag, as in "Series 4"."""
+    if tokens[at].kind == k.COUNT and abs(value_of(tokens[at])) <= 3:
+        return True
+    if not at or (tokens[at].marks & (k.PAUSE | k.FOREIGN_TEXT) and at + 1 < len(tokens)):
+        return False
+    return tokens[at - 1].tag in (NOUN, NAME) or bool(tokens[at - 1].marks & k.TAGGED)
 
 
 @inner
@@ -128,14 +134,18 @@ def _compare_figures(a: Side, b: Side, sets: Array, out: Token) -> None:
         y = b.tokens[j]
         measures = y.kind in (k.MONEY, k.PERCENT) or value_of(y) % 1 != 0
         out.figure_measures = max(out.figure_measures, measures)
-        out.figure_names = max(out.figure_names, not measures and _follows_noun(b.tokens, j))
+        if not measures and _is_label(b.tokens, j) and not _count_alike(a, -1, b, j, sets)[1]:
+            out.figure_names = 1
+            continue
         for i in range(len(a.tokens)):
             x = a.tokens[i]
             vague = k.VAGUE in (x.kind, y.kind)
-            if not _is_own_figure(a, i) or (x.kind != y.kind and not vague):
+            if not _is_own_figure(a, i):
+                continue
+            rivals = True
+            if x.kind != y.kind and not vague:
                 continue
             alike, grave = _count_alike(a, i, b, j, sets)
-            rivals = True
             if alike + grave > best:
                 best, out.figure_changed, out.toll_changed = alike + grave, alike, grave
                 ratio = math.log((abs(value_of(y)) + 1e-9) / (abs(value_of(x)) + 1e-9))
@@ -162,7 +172,15 @@ def _has_own_currency(side: Side) -> bool:
 
 
 @inner
-def _describe_stance(side: Side, out: Array, start: int) -> None:
+def _denies(tokens: Array, at: int, contradicts: bool) -> bool:
+    """A negator counts if it bears on what both say, and is no prefix as in "non-core"."""
+    prefix = at + 1 < len(tokens) and tokens[at + 1].marks & k.JOINED
+    negates = tokens[at].kind == k.NEGATOR and contradicts and not prefix
+    return bool(negates or tokens[at].kind == k.DENIAL)
+
+
+@inner
+def _describe_stance(side: Side, contradicts: bool, out: Array, start: int) -> None:
     """Fill in the features of _OF_SIDE. Most count only the words that the other text lacks."""
     for at in range(len(side.tokens)):
         token = side.tokens[at]
@@ -172,7 +190,7 @@ def _describe_stance(side: Side, out: Array, start: int) -> None:
         out[start] = max(out[start], own and is_a(token, _TENTATIVE))
         out[start + 1] = max(out[start + 1], own and is_future(side.tokens, at))
         out[start + 2] = max(out[start + 2], token.kind == k.TURN and is_lost(side, at))
-        out[start + 3] = max(out[start + 3], is_a(token, k.NEGATIONS))
+        out[start + 3] = max(out[start + 3], _denies(side.tokens, at, contradicts))
         out[start + 4] = max(out[start + 4], token.kind == k.QUESTION)
         out[start + 5] += _is_own_figure(side, at) / 3
         out[start + 6] += is_a(token, k.NUMBERS) / 4
@@ -202,6 +220,7 @@ def _sum_up(a: Side, b: Side, out: Token) -> None:
         out.figure_close, out.figure_changed = 1, 0
     figures = max(2 * out.figure_changed, out.toll_rose) * (1 - out.figure_blurred)
     stance = max(out.later_turns, out.later_denies * (1 - out.earlier_denies), out.advance / 2)
+    stance *= 1 - out.later_asks
     out.cue = min(1.0, max(figures, 2 * out.figure_added, out.toll_added, stance, out.corrects))
 
 
@@ -216,8 +235,9 @@ def _describe(
         a = Side(tokens[starts[x] :][:size_a], links[:size_a])
         b = Side(tokens[starts[y] :][:size_b], links[starts[x + 1] - starts[x] :][:size_b])
         _compare_figures(a, b, sets, out[pair])
-        _describe_stance(a, flat[pair], _FIRST_SIDE)
-        _describe_stance(b, flat[pair], _FIRST_SIDE + _SIDE)
+        contradicts = found.findings[pair] >> NEGATION & 1 == 1
+        _describe_stance(a, contradicts, flat[pair], _FIRST_SIDE)
+        _describe_stance(b, contradicts, flat[pair], _FIRST_SIDE + _SIDE)
         _sum_up(a, b, out[pair])
 
 

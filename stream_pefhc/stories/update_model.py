@@ -18,9 +18,9 @@ Node = tuple[str | None, float, int]
 """A feature, its bound and the distance to the node for higher values; lower ones go to the next
 node. A leaf has no feature, its log-odds, and the distance to the next tree."""
 
-_LEAST_MARGIN, _LEAST_IF_PLAIN = 1.25, 0.5
-"""In log-odds. A pair is plain if it differs in about one word besides the change itself."""
-_PLAIN, _REST = 0.55, EVIDENCE.index("rest")
+_LEAST_MARGIN, _LEAST_IF_PLAIN = 1.4, 0.8
+"""In log-odds."""
+_ONE_WORD = 0.55
 _AT_ONCE = 4096
 _LEAF = -1
 _NODE = np.dtype([("feature", np.int32), ("value", np.float32), ("skip", np.int32)])
@@ -50,12 +50,19 @@ def _add_leaves(nodes: Array, evidence: Array, out: Array) -> None:
                 at += node["skip"] if evidence[pair, node["feature"]] > node["value"] else 1
 
 
+def _is_plain(found: Array) -> Array:
+    """Whether a pair is marked as a correction, or has a clear sign and differs in little else."""
+    corrects, cue, rest = (found[:, EVIDENCE.index(name)] for name in ("corrects", "cue", "rest"))
+    plain: Array = (corrects > 0) | (cue >= 0.5) & (rest <= _ONE_WORD)
+    return plain
+
+
 def updating(pairs: Pairs) -> Pairs:
     """The pairs whose second text updates the first."""
     margins = np.zeros(len(pairs.first))
     for start in range(0, len(margins), _AT_ONCE):
         some = slice(start, start + _AT_ONCE)
         found = evidence(pairs.some(some))
-        margins[some] = -np.where(found[:, _REST] <= _PLAIN, _LEAST_IF_PLAIN, _LEAST_MARGIN)
+        margins[some] = -np.where(_is_plain(found), _LEAST_IF_PLAIN, _LEAST_MARGIN)
         _add_leaves(_load_trees(), found, margins[some])
     return pairs.some(margins >= 0)

@@ -16,8 +16,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from stream_pefhc.records.items import Record
+from stream_pefhc.stories.likeness import EVIDENCE
 from stream_pefhc.stories.model import Weights, save_weights
-from stream_pefhc.stories.profiles import EVIDENCE
 from stream_pefhc.text.sentences import Array
 from stream_pefhc.text.wordlists import hash_table
 from training.recogniser import corpus

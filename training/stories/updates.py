@@ -26,7 +26,7 @@ from training.recogniser.streams import STREAMS, read_stream, rows
 HERE = Path(__file__).parent
 
 _FOR = """figure_changed toll_changed toll_rose figure_rose figure_added toll_added corrects advance
-cue figure_measures earlier_tentative earlier_future later_turns later_denies negation_conflict
+cue figure_measures earlier_tentative earlier_future later_turns later_denies
 opposite_conflict stage_conflict cover_first cover_min rare_cover_first rare_cover_second
 rare_cover_min names_shared rarest_shared weight_shared vector_cosine sharper_second
 vague_lost_first"""
