@@ -1,4 +1,4 @@
-"""Prints the biggest stories on the groups topic, each with its other wordings.
+"""Prints the biggest groups on the groups topic, each with its other wordings.
 
 Usage: python examples/digest.py [--broker HOST:PORT] [--topic pefhc.groups] [--top 10]
 """

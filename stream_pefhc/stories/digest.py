@@ -83,7 +83,7 @@ def _shown(story: Story, count: int) -> list[Fact]:
         / (1 + fact["superseded"])
         for at, fact in enumerate(facts)
     }
-    chosen = []
+    chosen: list[int] = []
     while merits and len(chosen) < count:
         chosen.append(best := max(merits, key=merits.__getitem__))
         del merits[best]
