@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from stream_pefhc.engine.events import Events, Rejected
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.window.columns import UNDECIDED
-from stream_pefhc.engine.window.identities import is_another_row, name_of
+from stream_pefhc.engine.window.identities import id_and_scope, is_another_row, name_of
 from stream_pefhc.records.items import Deletion, Item, Origin, Record, Rejection
 from stream_pefhc.records.naming import comes_again
 from stream_pefhc.store.base import (
@@ -54,9 +54,13 @@ class Intake:
                     if isinstance(record := items[before], Record):
                         key = origins[before].key if origins else None
                         named.update((record.id, record.document, record.repost_of, key))
+                        named.update(record.other_ids)
                 scanned = at
-                if item.id in named:
+                names = self._identities.named_by(item.id, item.scope)
+                if any(id_and_scope(name)[0] in named for name in names):
                     return at
+                if item.successor:
+                    named.add(item.id)
                 meant = self._meant(item, origins[at] if origins else None)
                 ended = [n for each in meant for n in self._identities.reached_by(*each[:2])]
             if ended and self._may_hide(ended, bool(texts)):
@@ -86,8 +90,9 @@ class Intake:
                     place = item.place
                 logged = item.id, marks, item.text, item.time, source, offset, received, now
                 details = item.source, item.link, place, key, item.fields, item.scope
+                related = item.repost_of, item.other_ids or None
                 records[len(entries)] = item
-                entries.append(Entry(SENTENCE, *logged, *details, item.repost_of))
+                entries.append(Entry(SENTENCE, *logged, *details, *related))
                 if item.last and item.own_id:
                     after = _next_sentence(item.id)
                     if self._identities.standing(name_of(after, item.scope)):
@@ -97,7 +102,7 @@ class Intake:
                 meant = self._meant(item, origin)
                 for id, scope, marks in meant:
                     end = id, marks, None, None, source, offset, 0.0, now
-                    entries.append(Entry(DELETION, *end, scope=scope))
+                    entries.append(Entry(DELETION, *end, scope=scope, successor=item.successor))
                 if not meant:
                     events.not_found.append(item.id)
             elif isinstance(item, Rejection):
@@ -123,7 +128,7 @@ class Intake:
         as a table's row numbers, it means the last message with that key, as it does to Kafka.
         """
         window, key = self._window, delete.id
-        if origin is None or origin.key != key or delete.scope is not None:
+        if origin is None or origin.key != key or delete.scope is not None or delete.successor:
             return [(delete.id, delete.scope, 0)]
         slots = [n - window.base for n in self._identities.reached_by(key, None)]
         if not any(window.facts["marks"][slot] & BY_KEY for slot in slots):

@@ -231,6 +231,7 @@ class Replica:
             key=old.key,
             scope=self.window.scope(slot),
             repost_of=old.repost_of,
+            other_ids=old.other_ids,
         )
 
     def compact(self, needed: int) -> None:

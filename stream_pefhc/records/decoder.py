@@ -13,7 +13,7 @@ from stream_pefhc.records.items import Deletion, Item, Notice, Record, Rejection
 from stream_pefhc.records.json_text import LOOKS_LIKE_JSON, load_json, to_hold
 from stream_pefhc.records.maker import as_fields, as_scope
 from stream_pefhc.records.notes import Notes
-from stream_pefhc.records.posts import PostReader
+from stream_pefhc.records.posts import PostReader, deleted_id, usable_ids
 from stream_pefhc.records.shapes import Shape
 from stream_pefhc.records.times import optional_time
 from stream_pefhc.records.written_dates import Allowance
@@ -44,7 +44,7 @@ class Decoder:
                 if not key:
                     raise InputError("a tombstone needs a key: the id of the record to delete")
                 id, scope = _scoped_id(key) if self._scope else (key.decode(), None)
-                return self._posts.deletions(id, place, scope)
+                return [Deletion(deleted_id(id), place, scope)]
             return self._message(value, place, key)
         except InputError as error:
             return [Rejection(place, str(error))]
@@ -164,7 +164,7 @@ class Decoder:
         id, text, document = message.get("id", ""), message.get("text", ""), message.get("document")
         scope, own = as_scope(message.get("scope")), message[ENVELOPE]
         if message.get("deleted") is True:
-            return self._posts.deletions(id, place, scope)
+            return [Deletion(deleted_id(id), place, scope, None, _name_in(message, "successor"))]
         longest = self._maker.longest if document is None else limits.MAX_TEXT
         if cause := limits.check(id, text, longest):
             raise InputError(cause)
@@ -176,6 +176,8 @@ class Decoder:
         record.source, record.scope = sources.publisher(message.get("source")), scope
         record.link = _name_in(message, "link")
         record.repost_of = _name_in(message, "repost_of")
+        if type(others := message.get("other_ids")) is list:
+            record.other_ids = usable_ids(others)
         record.last = message.get("last") is True
         fields = message.get("fields") if type(message.get("fields")) is dict else None
         if type(own) is dict and (self._scope or self._settings.keep):
@@ -215,8 +217,8 @@ class Decoder:
     ) -> list[Item]:
         """A delete gives the server's own number for a status, and not its `uri`."""
         if event == "delete":
-            id = payload if self._settings.id_field == "id" else self._posts.known_as(payload)
-            return [Deletion(id, place)] if id and not limits.check_id(id) else [Notice(place)]
+            id = payload if self._settings.id_field == "id" else sources.mastodon_number(payload)
+            return [Deletion(id, place)] if payload and not limits.check_id(id) else [Notice(place)]
         if event not in ("update", "status.update"):
             return [Notice(place)]
         status = load_json(payload.encode())[0]

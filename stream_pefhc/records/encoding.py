@@ -39,10 +39,10 @@ def to_message(item: Record | Deletion) -> tuple[bytes, bytes | None]:
     """
     key = item.id.encode()
     if isinstance(item, Deletion):
-        if item.scope is None:
+        details = {"scope": item.scope, "successor": item.successor}
+        if not (details := {name: value for name, value in details.items() if value}):
             return key, None
-        deletion = {"id": item.id, "scope": item.scope, "deleted": True, ENVELOPE: None}
-        return key, orjson.dumps(deletion)
+        return key, orjson.dumps({"id": item.id, **details, "deleted": True, ENVELOPE: None})
     value = as_it_came(item)
     if item.own_id and item.document is None and item.scope is None and item.fields is None:
         match _DEFAULT.json(value, ""):
@@ -54,6 +54,7 @@ def to_message(item: Record | Deletion) -> tuple[bytes, bytes | None]:
                     source=item.source,
                     link=item.link,
                     repost_of=item.repost_of,
+                    other_ids=item.other_ids,
                 )
             ]:
                 return key, value
@@ -64,7 +65,7 @@ def to_message(item: Record | Deletion) -> tuple[bytes, bytes | None]:
         "source": item.source,
     }
     marks |= {"link": item.link, "scope": item.scope, "fields": item.fields}
-    marks |= {"repost_of": item.repost_of, "last": item.last}
+    marks |= {"repost_of": item.repost_of, "other_ids": item.other_ids, "last": item.last}
     return key, orjson.dumps(
         message | {k: v for k, v in marks.items() if v} | {ENVELOPE: orjson.Fragment(value)}
     )

@@ -33,6 +33,8 @@ class Record:
     """Those of its Kafka message, which go with it to the unique topic."""
     repost_of: str | None = None
     """The id of the post whose text a retweet or a boost copies."""
+    other_ids: Sequence[str] = ()
+    """A delete of any of these removes it too. They are a status's number or a post's versions."""
     last: bool = False
     """Whether it is the last sentence of its document."""
 
@@ -46,6 +48,8 @@ class Deletion:
     scope: str | None = None
     time: float | None = field(default=None, compare=False)
     """When it happened, where the message says so. It is used only to sort files."""
+    successor: str | None = None
+    """Set where an edit has given the post this new id. Then only the old version is removed."""
 
 
 @dataclass(slots=True)

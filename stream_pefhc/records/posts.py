@@ -1,5 +1,6 @@
 """One JSON object that is a post, or an event about a post, to its items."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from stream_pefhc.errors import InputError
@@ -11,7 +12,6 @@ from stream_pefhc.records.shapes import Shape, Shapes
 from stream_pefhc.records.sources import Layout, Path, first
 from stream_pefhc.settings.inputs import InputSettings
 
-_REMEMBERED_IDS = 100_000
 _MOST_VERSIONS = 100
 
 
@@ -23,8 +23,6 @@ class PostReader:
         self.message: Any = None
         """The whole message, in which a scope or a kept field may lie outside the post."""
         self._scoped = settings.scoped
-        self._known_as: dict[str, str] = {}
-        """For recent posts, the record's id by another id that a delete may give."""
 
     def read(
         self,
@@ -38,11 +36,14 @@ class PostReader:
         """`name` is the id of a post that has none, and `tweets` are the originals of retweets."""
         layout = shape.layout
         id = first(post, layout.id)
+        service_id = first(post, layout.service_id) if layout.service_id else None
         if layout.inspect:
             kind, implied = layout.inspect(post)
             if kind != "post":
                 return self._event(kind, implied, post, layout, place) or [Notice(place)]
-            if not self._settings.id_field:
+            if self._settings.id_field:
+                service_id = implied
+            else:
                 id = implied or id
         if shape.chosen:
             self.shapes.check_chosen(shape, post)
@@ -76,20 +77,9 @@ class PostReader:
             for item in items:
                 if type(item) is Record:
                     item.repost_of = copied
-        if (layout.versions or layout.number) and type(record := items[0]) is Record:
-            return self._earlier_versions(record, post, layout) + items
+        if layout.versions or layout.numbers or service_id:
+            return _link_other_ids(items, post, layout, service_id) + items
         return items
-
-    def deletions(
-        self, id: Any, place: str, scope: str | None = None, time: float | None = None
-    ) -> list[Item]:
-        """Of the record with this id, and of the one that has since taken its place."""
-        name = _checked_id(id)
-        ids = (name, self._known_as[name]) if name in self._known_as else (name,)
-        return [Deletion(each, place, scope, time) for each in ids]
-
-    def known_as(self, number: str) -> str | None:
-        return self._known_as.get(number)
 
     def scope(self, post: dict[str, Any], layout: Layout) -> Any:
         """Raises InputError if the field is missing, since the record might be anybody's."""
@@ -133,33 +123,8 @@ class PostReader:
                 self._look_up(self._settings.scope_field or "", layout.scope, event)[1]
             )
         if kind == "delete":
-            return self.deletions(ids, place, scope, time)
-        return self._replaced(ids, place, scope, time) if type(ids) is list else []
-
-    def _earlier_versions(self, record: Record, post: dict[str, Any], layout: Layout) -> list[Item]:
-        id = record.document or record.id
-        if layout.number and type(number := first(post, layout.number)) is str:
-            self._remember(number[: limits.MAX_ID], id)
-        versions = first(post, layout.versions)
-        if type(versions) is not list or len(versions) < 2 or id not in versions:
-            return []
-        return self._replaced(
-            versions[: versions.index(id) + 1], record.place, record.scope, record.time
-        )
-
-    def _replaced(
-        self, versions: list[Any], place: str, scope: str | None, time: float | None
-    ) -> list[Item]:
-        """The last version replaces the others, and a delete of any of them is a delete of it."""
-        ids = [_checked_id(version) for version in versions[-_MOST_VERSIONS:]]
-        for id in ids[:-1]:
-            self._remember(id, ids[-1])
-        return [Deletion(id, place, scope, time) for id in ids[:-1] if id != ids[-1]]
-
-    def _remember(self, other: str, id: str) -> None:
-        if len(self._known_as) >= _REMEMBERED_IDS:
-            self._known_as = dict(list(self._known_as.items())[_REMEMBERED_IDS // 4 :])
-        self._known_as[other] = id
+            return [Deletion(deleted_id(ids), place, scope, time)]
+        return _replaced(ids, place, scope, time) if type(ids) is list else []
 
     def _note(self, shape: Shape, post: dict[str, Any], worded: dict[str, Any], text: Any) -> None:
         layout = shape.layout
@@ -182,7 +147,41 @@ def _is_headline(title: Any, body: Any) -> bool:
     return cells.reads_as_headline(cells.word_count(title), body_words)
 
 
-def _checked_id(id: Any) -> str:
+def _link_other_ids(
+    items: list[Item], post: dict[str, Any], layout: Layout, service_id: Any
+) -> list[Item]:
+    """Give a post's records the other ids that it goes by, and give the deletes that it implies."""
+    record = items[0]
+    if type(record) is not Record:
+        return []
+    id, versions = record.document or record.id, first(post, layout.versions)
+    versions = versions[-_MOST_VERSIONS:] if type(versions) is list else []
+    if versions == [id] and not service_id:
+        return []
+    numbers = filter(None, (sources.at(post, path) for path in layout.numbers))
+    given = (service_id, *versions, *map(sources.mastodon_number, numbers))
+    others = [other for other in usable_ids(given) if other != id]
+    for item in items:
+        if type(item) is Record:
+            item.other_ids = others or ()
+    if id not in versions:
+        return []
+    return _replaced(versions[: versions.index(id) + 1], record.place, record.scope, record.time)
+
+
+def _replaced(versions: list[Any], place: str, scope: str | None, time: float | None) -> list[Item]:
+    """The last version replaces the others."""
+    ids = [deleted_id(version) for version in versions[-_MOST_VERSIONS:]]
+    return [Deletion(id, place, scope, time, ids[-1]) for id in ids[:-1] if id != ids[-1]]
+
+
+def usable_ids(values: Sequence[Any]) -> list[str]:
+    """Those of the values that can be ids, each once."""
+    ids = (str(value) if type(value) is int else value for value in values[: _MOST_VERSIONS + 1])
+    return list(dict.fromkeys(id for id in ids if type(id) is str and not limits.check_id(id)))
+
+
+def deleted_id(id: Any) -> str:
     name = as_id(id)
     if cause := limits.check_id(name):
         raise InputError(cause)

@@ -73,8 +73,8 @@ class Shapes(dict[tuple[tuple[str, ...], bool], Shape]):
                     chosen.append((role, next(iter(changes[role]), (wanted,))))
         if "text" in changes:
             changes |= {"cuts_retweets": False, "headline": ()}
-        if "id" in changes:
-            changes |= {"versions": (), "number": ()}
+        if "id" in changes and layout.versions:
+            changes["service_id"] = layout.id
         own = layout.inspect or "text" in fields or layout.wordless_posts
         layout = dataclasses.replace(layout, **changes)
         wrappers = () if own and layout.text else tuple(f for f in sources.WRAPPERS if f in fields)

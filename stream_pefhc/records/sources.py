@@ -78,8 +78,10 @@ class Layout:
     """The ids of a post's versions, the oldest first, where each edit gets a new id."""
     original: tuple[Path, ...] = ()
     """The id of the post that a retweet or a boost copies."""
-    number: tuple[Path, ...] = ()
-    """Another id, by which a delete will name the post."""
+    numbers: tuple[Path, ...] = ()
+    """The numbers by which Mastodon's deletes name a status, and the one that it boosts."""
+    service_id: tuple[Path, ...] = ()
+    """The id that the service's deletes give, where `--id-field` has named another."""
 
 
 def _service(id: str, text: str, time: str, source: str, **traits: Any) -> Layout:
@@ -117,6 +119,11 @@ def _x_removal(event: dict[str, Any]) -> tuple[Kind, Any]:
     body = event.get("delete") or event.get("drop")
     id = first(body, _X_REMOVED) if type(body) is dict else None
     return ("notice" if id is None else "delete"), id
+
+
+def mastodon_number(number: Any) -> str:
+    """One server's number for a status, in a form that no other record has for its id."""
+    return f"mastodon:{number}"
 
 
 def _x_edit(event: dict[str, Any]) -> tuple[Kind, Any]:
@@ -164,7 +171,7 @@ _MASTODON = _service(
     "reblog.account.acct account.acct",
     unescape=from_html,
     original=paths("reblog.uri"),
-    number=paths("id"),
+    numbers=paths("id reblog.id"),
 )
 _NEWS_API = _service("id url", "title", "publishedAt", "source", inspect=_news_api)
 _GDELT = _service("id url", "title", "seendate", "domain")

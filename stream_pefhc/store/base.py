@@ -51,6 +51,9 @@ class Entry(NamedTuple):
     fields: dict[str, Any] | None = None
     scope: str | None = None
     repost_of: str | None = None
+    other_ids: Sequence[str] | None = None
+    successor: str | None = None
+    """On a delete that only ends an old version of a post, the id of the new one."""
     revises: int | None = None
     """The number of the earlier entry that it replaces or takes back."""
     correction: str | None = None

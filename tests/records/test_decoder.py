@@ -184,7 +184,7 @@ def test_a_path_to_a_feed_is_only_a_text(tmp_path):
         {"did": "did:plc:ann", "time_us": 1, "kind": "identity", "identity": {}},
         second_envelope(account={"active": True}),
         {"$type": "message", "payload": {"$type": "x#info", "name": "Old", "message": "Too old"}},
-        {"event": "delete", "payload": "9"},
+        {"event": "delete", "payload": ""},
     ],
 )
 def test_what_is_no_post_is_a_notice(message):

@@ -46,9 +46,10 @@ def test_an_archive_of_x(read, start, indent):
         {"id_str": "2", "text": B, "edit_history": {"edit_tweet_ids": ["1", "2"]}},
     ],
 )
-def test_an_edit_on_x_replaces_its_earlier_versions_and_a_delete_takes_the_chain(read, edited):
+def test_an_edit_on_x_replaces_its_earlier_versions_and_goes_by_their_ids_too(read, edited):
     found = read(jsonl(edited, {"delete": {"status": {"id_str": "1"}}}), "a")
-    assert outline(found) == [(Deletion, "1"), (Record, "2"), (Deletion, "1"), (Deletion, "2")]
+    assert outline(found) == [(Deletion, "1"), (Record, "2"), (Deletion, "1")]
+    assert (found[0].successor, found[1].other_ids[0], found[2].successor) == ("2", "1", None)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,8 @@ def test_compliance_events_are_applied_or_skipped(read, event, deleted):
 def test_mastodon_deletes_a_status_by_its_number(read):
     status = json.dumps({"id": "9", "uri": "u", "content": "<p>Oil</p>"})
     found = read(f"event: update\ndata: {status}\n\nevent: delete\ndata: 9\n\n", "a")
-    assert outline(found) == [(Record, "u"), (Deletion, "u")]
+    assert outline(found) == [(Record, "u"), (Deletion, "mastodon:9")]
+    assert found[0].other_ids == ["mastodon:9"]
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,8 @@ class History:
     changed_at: str | None = None
     """The place in a file of the last edit."""
     deletion: int = -1
+    full_deletion: int = -1
+    """The last delete that was meant for the whole post, and not only for an old version of it."""
 
     def add_version(self, window: Window, number: int) -> None:
         entry = window.entry(number - window.base)

@@ -45,6 +45,10 @@ def is_another_row(key: str | None, tombstone: str) -> bool:
     return key is not None and _DIGITS.sub("0", key) == _DIGITS.sub("0", tombstone)
 
 
+def _tied_to(names: list[str], ties: dict[str, dict[str, int]]) -> list[str]:
+    return [each for name in names for each in ties.get(name, ())]
+
+
 class Repeat(NamedTuple):
     original: int
     """The sentence that it repeats. A sentence whose id has been deleted names itself."""
@@ -56,7 +60,7 @@ class Removal(NamedTuple):
     """What a delete did."""
 
     names: list[str]
-    """Its own, and those of the sentences and reposts that went with it."""
+    """Its own, and those of the versions, sentences and reposts that went with it."""
     found: bool
     """Whether any of them had a text in the window."""
 
@@ -67,6 +71,8 @@ class Identities:
         self._histories: dict[str, History] = {}
         self._dependents: dict[str, dict[str, int]] = {}
         """For a document or a post, its sentences or reposts, which are deleted with it."""
+        self._bearers: dict[str, dict[str, int]] = {}
+        """For a status's number or an old version's id, the records that also go by it."""
         self._namesakes: dict[str, list[str]] = {}
         """For an id, its names in the scopes that have it."""
         self._successors: dict[int, int] = {}
@@ -97,7 +103,8 @@ class Identities:
                 self.keys[entry.key] = number
             if kind == SENTENCE:
                 known = claim(name, number) != number
-                plain = not (known or entry.marks & (PART | REVISED) or entry.repost_of)
+                related = entry.repost_of or entry.other_ids
+                plain = not (known or entry.marks & (PART | REVISED) or related)
                 if plain and (entry.scope is None or entry.id not in self._histories):
                     continue
                 if repeat := self._receive(name, entry, number):
@@ -126,10 +133,16 @@ class Identities:
             return [name_of(id, scope)]
         return list(dict.fromkeys([id, *self._namesakes.get(id, ())]))
 
+    def named_by(self, id: str, scope: str | None) -> list[str]:
+        """The names of this id, then those of the records that have it among their other ids."""
+        names = self.names(id, scope)
+        return names + _tied_to(names, self._bearers)
+
     def reached_by(self, id: str, scope: str | None) -> list[int]:
         """The standing sentences that a delete of this id would remove."""
-        names = self.names(id, scope)
-        return [n for name in (*names, *self._dependents_of(names)) for n in self.standing(name)]
+        names = self.named_by(id, scope)
+        names += _tied_to(names, self._dependents)
+        return [number for name in names for number in self.standing(name)]
 
     def revision_of(self, number: int) -> int:
         """The sentence's latest revision, or itself."""
@@ -141,13 +154,14 @@ class Identities:
         base = self._window.base + count
         self.latest, self.keys = since(base, self.latest), since(base, self.keys)
         self._histories = {name: h for name, h in self._histories.items() if name in self.latest}
-        self._dependents = {
-            name: kept for name, each in self._dependents.items() if (kept := since(base, each))
-        }
+        self._dependents, self._bearers = (
+            {name: kept for name, each in ties.items() if (kept := since(base, each))}
+            for ties in (self._dependents, self._bearers)
+        )
         self._namesakes = {
             id: held
             for id, names in self._namesakes.items()
-            if (held := [name for name in names if name in self.latest or name in self._dependents])
+            if (held := list(filter(self._is_known, names)))
         }
         self._successors = {old: new for old, new in self._successors.items() if old >= base}
         self.revisions = {n: each for n, each in self.revisions.items() if n >= base}
@@ -158,12 +172,12 @@ class Identities:
     def _named(self, id: str, scope: str | None) -> str:
         """The id's name in this scope, which a delete without a scope will then find."""
         name = name_of(id, scope)
-        if scope is not None and name not in self.latest and name not in self._dependents:
+        if scope is not None and not self._is_known(name):
             self._namesakes.setdefault(id, []).append(name)
         return name
 
-    def _dependents_of(self, names: list[str]) -> list[str]:
-        return [each for name in names for each in self._dependents.get(name, ())]
+    def _is_known(self, name: str) -> bool:
+        return name in self.latest or name in self._dependents or name in self._bearers
 
     def _history(self, name: str, number: int) -> History:
         history = self._histories.get(name)
@@ -175,16 +189,27 @@ class Identities:
         return history
 
     def _depend(self, name: str, entry: Entry, number: int) -> list[str]:
-        """Tie an entry to its document and to the post that it copies, and give their ids."""
+        """Tie an entry to its other ids, its document and the post that it copies.
+
+        Give the ids of the last two.
+        """
         document = entry.id.rpartition("#")[0] if entry.marks & PART else None
         parents = [parent for parent in (document, entry.repost_of) if parent]
         for parent in parents:
             self._dependents.setdefault(self._named(parent, entry.scope), {})[name] = number
+        for other in entry.other_ids or ():
+            self._also_name(document or entry.id, other, entry.scope, number)
         return parents
+
+    def _also_name(self, id: str, other: str, scope: str | None, number: int) -> None:
+        self._bearers.setdefault(self._named(other, scope), {})[name_of(id, scope)] = number
 
     def _receive(self, name: str, entry: Entry, number: int) -> Repeat | None:
         window, ids = self._window, [entry.id, *self._depend(name, entry, number)]
-        deleted = any(self._refuses(id, entry, number) for id in ids)
+        deleted = any(
+            self._refuses(id, entry, number, fully=id not in ids)
+            for id in (*ids, *(entry.other_ids or ()))
+        )
         if not deleted and entry.revises is None and self.latest[name] == number:
             return None
         history = self._history(name, number)
@@ -217,12 +242,16 @@ class Identities:
         self._window.facts["life"][number - self._window.base] = 0
         return Repeat(original, delivery)
 
-    def _refuses(self, id: str, entry: Entry, number: int) -> bool:
-        """Whether a delete of this id is still in the window, and was meant for this entry."""
+    def _refuses(self, id: str, entry: Entry, number: int, fully: bool) -> bool:
+        """Whether a delete of this id is still in the window, and was meant for this entry.
+
+        With `fully`, one that only ended an old version does not count.
+        """
         base, facts = self._window.base, self._window.facts
         for history in filter(None, map(self._histories.get, {id, name_of(id, entry.scope)})):
-            if history.deletion >= max(base, number - facts["reach"][number - base]):
-                tombstone = facts["marks"][history.deletion - base] & BY_KEY
+            deletion = history.full_deletion if fully else history.deletion
+            if deletion >= max(base, number - facts["reach"][number - base]):
+                tombstone = facts["marks"][deletion - base] & BY_KEY
                 if not (tombstone and is_another_row(entry.key, id)):
                     return True
         return False
@@ -252,15 +281,20 @@ class Identities:
 
     def _delete(self, entry: Entry, number: int) -> None:
         names, found = self.names(entry.id, entry.scope), False
-        dependents = self._dependents_of(names)
-        for name in dict.fromkeys([*names, *dependents]):
+        if entry.successor:
+            self._also_name(entry.successor, entry.id, entry.scope, number)
+        others = [] if entry.successor else _tied_to(names, self._bearers)
+        others += _tied_to(names + others, self._dependents)
+        for name in dict.fromkeys(names + others):
             history = self._history(name, number)
             found |= bool(history.versions)
             self._retire(history.current, number)
             self.erased.update(dict.fromkeys(history.versions, ERASED))
             history.by_text, history.versions, history.current = {}, [], []
             history.deletion = number
-        self.removals[number] = Removal([names[0], *dependents], found)
+            if not entry.successor:
+                history.full_deletion = number
+        self.removals[number] = Removal(list(dict.fromkeys([names[0], *others])), found)
 
     def _shorten(self, name: str, entry: Entry, number: int) -> None:
         """Retire a document's sentences from this one on, unless they came after this entry."""
