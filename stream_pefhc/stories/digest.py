@@ -73,7 +73,7 @@ def _about(story: Story) -> str:
 
 
 def _shown(story: Story, count: int) -> list[Fact]:
-    """The facts that were told most and are least like each other, in their order."""
+    """The latest update, and the facts that were told most and are least alike, in their order."""
     facts, keywords = story["facts"], set(map(_folded, story["keywords"]))
     words = [set(re.findall(r"\w+", _folded(unwrapped(fact["text"])))) for fact in facts]
     merits = {
@@ -83,6 +83,9 @@ def _shown(story: Story, count: int) -> list[Fact]:
         / (1 + fact["superseded"])
         for at, fact in enumerate(facts)
     }
+    standing = [at for at, fact in enumerate(facts) if fact["updates"] and not fact["superseded"]]
+    if standing:
+        merits[standing[-1]] = 2 * max(merits.values())
     chosen: list[int] = []
     while merits and len(chosen) < count:
         chosen.append(best := max(merits, key=merits.__getitem__))

@@ -10,7 +10,7 @@ import numpy as np
 
 from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.records.times import format_time
-from stream_pefhc.stories.changes import FIGURES
+from stream_pefhc.stories.changes import EVIDENCE, FIGURES, evidence
 from stream_pefhc.stories.summary import Summary, Told
 from stream_pefhc.stories.update_model import updating
 from stream_pefhc.stories.wording import flaws
@@ -100,13 +100,18 @@ def _supersede(outlines: Sequence[Outline], texts: Sequence[str], sentences: Sen
         for row, (facts, at) in enumerate(places)
         if facts[at].updates and figures[row]
         for before in range(at)
-        if figures[row - at + before] and not facts[before].superseded
+        if figures[row - at + before] and facts[before].group != facts[at].updates
     ]
-    if rows:
-        first, second = np.array(rows).T
-        for row in updating(Pairs(texts, sentences, first, second)).first.tolist():
-            facts, at = places[row]
-            facts[at] = facts[at]._replace(superseded=True)
+    if not rows:
+        return
+    earlier, later = np.array(rows).T
+    replaced = updating(Pairs(texts, sentences, earlier, later))
+    # A report can also come late, when the story has had a higher toll already.
+    outdated = updating(Pairs(texts, sentences, later, earlier))
+    rising = evidence(outdated)[:, EVIDENCE.index("toll_rose")] > 0
+    for row in {*replaced.first.tolist(), *outdated.first[rising].tolist()}:
+        facts, at = places[row]
+        facts[at] = facts[at]._replace(superseded=True)
 
 
 def _story(outline: Outline, readings: list[_Reading]) -> Story:

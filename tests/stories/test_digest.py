@@ -54,3 +54,9 @@ def test_a_plain_statement_reads_best():
     assert all(flaws(better) < flaws(worse) for better, worse in pairwise(wordings))
     assert flaws("Was a pub hit?") > flaws(wordings[1])
     assert unwrapped(wordings[1]) == wordings[0]
+
+
+def test_a_late_report_of_a_lower_toll_does_not_hold():
+    tolls = [CRASH[0].replace("12", toll) for toll in ("12", "40", "25")]
+    (story,) = stories_of(tolls)
+    assert [fact["superseded"] for fact in story["facts"]] == [True, False, True]
