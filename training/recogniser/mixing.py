@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from stream_pefhc.recognition.reader import DOUBT, SHARE_NAMES, SHARES, load_reader
 from stream_pefhc.text.sentences import Array
 from training.recogniser.corpus import TARGETS, Pair
+from training.recogniser.network import UNTIMED
 
 
 def fit_shares(pairs: Sequence[Pair], scores: Array, recent: Array, reviewable: Array) -> Array:
@@ -28,7 +29,10 @@ def fit_shares(pairs: Sequence[Pair], scores: Array, recent: Array, reviewable: 
     evidence = np.stack([own, logit(scores.clip(1e-4, 1 - 1e-4)), [recent, recent]], axis=-1)
     hide = np.array([TARGETS.get(pair.relation, (0, 0)) for pair in pairs]).T == 1
     real = [bool(pair.ids) and pair.relation not in ("debatable", "not same") for pair in pairs]
-    fitted = LogisticRegression().fit(evidence[unsure & real], hide[unsure & real])
+    x, y = evidence[unsure & real], hide[unsure & real]
+    # As for the first model, each pair also counts as one that came without times.
+    weights = np.repeat([1 - UNTIMED, UNTIMED], len(y))
+    fitted = LogisticRegression().fit(np.vstack([x, x * [1, 1, 0]]), np.tile(y, 2), weights)
     shares = np.append(fitted.coef_[0], fitted.intercept_).round(3).tolist()
     SHARES.write_text(json.dumps(dict(zip(SHARE_NAMES, shares, strict=True))) + "\n")
     return np.where(unsure[0], fitted.predict_proba(evidence[0])[:, 1], scores[0])
