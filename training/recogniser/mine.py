@@ -56,7 +56,7 @@ def main() -> None:
     arguments = parser.parse_args()
     rng = random.Random(0)
     for stream, count in (each.split("=") for each in arguments.wanted):
-        verdicts = verdicts_of(read_stream(arguments.data, stream), {"fast": True})
+        verdicts = verdicts_of(read_stream(arguments.data, stream), {})
         merged = [(v["group"], v["id"]) for v in verdicts.values() if v["status"] == "duplicate"]
         unsure = list(likely_pairs(arguments.data, stream, *_UNSURE))
         merged, unsure = (usable(arguments.data, stream, ids) for ids in (merged, unsure))
