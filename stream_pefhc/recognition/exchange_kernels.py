@@ -12,6 +12,7 @@ from stream_pefhc.recognition.difference_kernels import (
     is_name,
     next_anchor,
     note,
+    shared_anchors,
 )
 from stream_pefhc.recognition.findings import EXCHANGE, NAMED
 from stream_pefhc.recognition.relation_kernels import SAME, Language, cosine
@@ -93,11 +94,36 @@ def _find_gaps(language: Language, a: Side, b: Side, lost: int, found: Array, si
 
 
 @inner
+def _is_light_thing(side: Side, at: int) -> bool:
+    """A word without a partner that mostly tells nothing, but here names a thing.
+
+    That is a filler used as a noun ("its shows"), or a function word that closes the text ("IT").
+    """
+    token = side.tokens[at]
+    closes = at == len(side.tokens) - 1 and is_a(token, k.GRAMMAR_WORDS)
+    thing = closes or (token.kind == k.FILLER and token.tag == NOUN)
+    return bool(thing and side.links[at].partner < 0 and not token.marks & (k.ASIDE | k.CUT))
+
+
+@inner
+def _find_light_exchange(a: Side, b: Side, found: Array) -> None:
+    """Such a word in the very place of another, or of a lost word."""
+    for i in range(len(a.tokens)):
+        light = _is_light_thing(a, i)
+        for j in range(len(b.tokens) if light or is_lost(a, i) else 0):
+            exchanged = _is_light_thing(b, j) or (light and is_lost(b, j))
+            if exchanged and shared_anchors(a, i, b, j) == 2:
+                note(found, EXCHANGE, i, j)
+
+
+@inner
 def find_exchanges(
     language: Language, a: Side, b: Side, lost: int, found: Array, signs: Token
 ) -> None:
     """`lost` counts both sentences' lost words."""
     _find_gaps(language, a, b, lost, found, signs)
+    if lost <= 1:
+        _find_light_exchange(a, b, found)
     for i in range(len(a.tokens)):
         x = a.tokens[i]
         for j in range(len(b.tokens) if is_a(x, k.LATIN_WORDS) and is_missing(a.links[i]) else 0):

@@ -21,6 +21,8 @@ from training.recogniser.formulas import Slots, boilerplate, reordered
 TAGS = "#business #world #latest #top #today #mustread #update #viral #markets #politics"
 COMMENTS = ("Wow.", "So sad:", "Unbelievable!", "Look:", "Hmm...", "Good grief -", "This:")
 HELPERS = ("may", "could", "set to", "expected to", "plans to", "does not", "fails to", "urged to")
+DOMAINS = "com org net gov edu io co.uk de info tv"
+TICKERS = "AN BE SO ALL FOR ARE HAS OUT UP BY AT KO GE MU HPQ AMD XOM"
 STANCES = (kinds.DENIAL, kinds.HEDGE, kinds.INTENT, kinds.NEGATOR, kinds.MAYBE, kinds.WILL)
 
 
@@ -98,6 +100,24 @@ def restaged(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
                 break
 
 
+def coded(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """Two texts that differ only in a closing domain name or ticker."""
+    slots = Slots(rng)
+    for pair in pairs:
+        name, other = slots.coined().lower(), slots.coined().lower()
+        first, second = rng.sample(DOMAINS.split(), 2)
+        codes = rng.choice(
+            [
+                (f"{name}.{first}", f"{name}.{second}"),
+                (f"www.{name}.{first}", f"www.{name}.{second}"),
+                (f"{name}.{first}", f"{other}.{first}"),
+                rng.sample(TICKERS.split(), 2),
+            ]
+        )
+        start = f"{pair.text_a} {slots.pick('at on for from with')}"
+        yield _made(pair, f"{start} {codes[0]}", f"{start} {codes[1]}", "different", "coded")
+
+
 def reworded(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
     """A text, or its first words, with an alias or a synonym in the place of one of them."""
     others: dict[str, list[str]] = {}
@@ -173,6 +193,7 @@ def generated_pairs(labelled: Sequence[Pair], seed: int = 0) -> Iterator[Pair]:
     yield from contrasts(rng, rng.sample(rewordings, 2000))
     yield from restaged(rng, rng.sample(rewordings, 1000))
     yield from reworded(rng, rng.sample(headlines, 1000))
+    yield from coded(rng, rng.sample(headlines, 500))
     yield from reordered(rng, 1400)
     yield from dressed(rng, rng.sample(headlines, 800))
     yield from cut_short(rng, rng.sample(feeds, 1000))
