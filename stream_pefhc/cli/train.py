@@ -73,13 +73,12 @@ def _fit(
 ) -> tuple["Model", str]:
     """A new model, and what to tell the user of it."""
     from stream_pefhc.evaluation.pairs import describe, score_pairs
-    from stream_pefhc.recognition.features.catalogue import SYMMETRIC, chosen_features
     from stream_pefhc.recognition.findings import BLOCKS
     from stream_pefhc.recognition.training import Recipe, train
 
     recipe = Recipe(
         classifier=arguments.classifier or "svm",
-        features=chosen_features(arguments.features) if arguments.features else SYMMETRIC,
+        features=arguments.features,
         genetic=arguments.genetic,
         blocks={"learn": None, "block": BLOCKS, "ignore": ()}[arguments.conflicts or "learn"],
         precision=arguments.precision,
@@ -130,7 +129,9 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         with needs("paper", "--genetic"):
             import deap  # noqa: F401 (asked for now, not after the pairs have been measured)
     from stream_pefhc.evaluation.pairs import read_pairs
+    from stream_pefhc.recognition.features.catalogue import SYMMETRIC, chosen_features
 
+    arguments.features = chosen_features(arguments.features) if arguments.features else SYMMETRIC
     output = OutputFile(arguments.output, "--output", "model", arguments.files)
     aliases = read_aliases(settings.aliases)
     pairs = read_pairs(arguments.files, settings.encoding)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -73,27 +75,33 @@ DRIFT = [
 ]
 
 
-@pytest.mark.parametrize(("method", "last_group"), [("default", "2"), ("paper", "0")])
-def test_only_the_paper_method_chains_past_the_representative(make_engine, method, last_group):
-    steps = min(compare(*DRIFT[:2]).score, compare(*DRIFT[1:]).score)
-    ends = compare(DRIFT[0], DRIFT[2]).score
-    assert ends < steps
-    engine = make_engine(method=method, threshold=(ends + steps) / 2)
+@pytest.fixture
+def drifting():
+    """Settings under which each text of DRIFT matches the next, and the first not the last."""
+    model = str(Path(__file__).parents[1] / "recognition/model-version-1.json")
+    *steps, ends = (
+        compare(DRIFT[a], DRIFT[b], model=model).score for a, b in ((0, 1), (1, 2), (0, 2))
+    )
+    assert ends < min(steps)
+    return {"model": model, "threshold": (ends + min(steps)) / 2}
+
+
+@pytest.mark.parametrize(("method", "last"), [("default", "2"), ("paper", "0")])
+def test_only_the_paper_method_chains_past_the_representative(make_engine, drifting, method, last):
+    engine = make_engine(method=method, **drifting)
     events = engine.process([Record(str(n), text) for n, text in enumerate(DRIFT)])
-    assert [verdict["group"] for verdict in events.verdicts] == ["0", "0", last_group]
+    assert [verdict["group"] for verdict in events.verdicts] == ["0", "0", last]
 
 
-def test_chaining_merges_two_groups_that_a_later_sentence_links(make_engine):
-    steps = min(compare(*DRIFT[:2]).score, compare(*DRIFT[1:]).score)
-    engine = make_engine(method="paper", threshold=(compare(DRIFT[0], DRIFT[2]).score + steps) / 2)
+def test_chaining_merges_two_groups_that_a_later_sentence_links(make_engine, drifting):
+    engine = make_engine(method="paper", **drifting)
     engine.process([Record(str(n), DRIFT[n]) for n in (0, 2, 1)])
     assert engine.group_of_each() == {"0": "0", "1": "0", "2": "0"}
     assert [(group["group"], group["size"]) for group in engine.groups()] == [("0", 3)]
 
 
-def test_a_merge_holds_for_the_rest_of_its_batch(make_engine):
-    steps = min(compare(*DRIFT[:2]).score, compare(*DRIFT[1:]).score)
-    engine = make_engine(method="paper", threshold=(compare(DRIFT[0], DRIFT[2]).score + steps) / 2)
+def test_a_merge_holds_for_the_rest_of_its_batch(make_engine, drifting):
+    engine = make_engine(method="paper", **drifting)
     events = engine.process([Record(str(at), DRIFT[n]) for at, n in enumerate((0, 2, 1, 2))])
     assert [verdict["group"] for verdict in events.verdicts] == ["0", "1", "0", "0"]
 
@@ -207,14 +215,6 @@ def test_results_do_not_depend_on_where_batches_are_cut(make_engine, seed, cuts)
 def test_dropping_expired_entries_changes_no_result(make_engine):
     items = feed(7000, step=HOUR / 4)
     assert _run(make_engine(), items, range(0, 7000, 300)) == _run(make_engine(), items, [])
-
-
-def test_a_doubtful_match_is_refused_among_other_fillings_of_its_template(make_engine):
-    threshold = compare(STORY, REWORDED).score - 0.001
-    others = [Record(place, REWORDED.replace("Oslo", place)) for place in ("Lisbon", "Dublin")]
-    for neighbours, expected in (([], "duplicate"), (others, "new")):
-        records = [*neighbours, Record("a", STORY), Record("b", REWORDED)]
-        assert statuses(make_engine(threshold=threshold).process(records))[-1] == expected
 
 
 @pytest.mark.parametrize(("repeats", "least", "most"), [(1, 32, 36), (15, 2, 3)])

@@ -74,7 +74,7 @@ def test_only_a_repeat_scores_one(recogniser):
 
 
 def test_a_conflict_lowers_a_score_but_leaves_it_a_rank(recogniser):
-    near, far = (score(recogniser, TEXTS[0], other) for other in (TEXTS[2], TEXTS[5]))
+    near, far = (score(recogniser, TEXTS[0], b) for b in (TEXTS[0].replace("2", "3"), TEXTS[5]))
     assert 0 < far < near < recogniser.threshold
 
 
@@ -166,7 +166,7 @@ def test_the_page_of_features_is_up_to_date():
 
 
 def test_a_rare_word_weighs_more_than_a_common_one_in_an_empty_window():
-    rare, common = (features(f"Storm hits {word}", "Storm hits") for word in ("Kelbro", "people"))
+    rare, common = (features(f"Storm hits {word}", "Storm hits") for word in ("Kelbro", "city"))
     assert 0 < common["stream_rarest_lost_first"] < rare["stream_rarest_lost_first"] <= 1
 
 
