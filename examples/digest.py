@@ -1,6 +1,8 @@
-"""Prints the biggest groups on the groups topic, each with its other wordings.
+"""Prints the biggest stories on the stories topic, each with the facts that still hold.
 
-Usage: python examples/digest.py [--broker HOST:PORT] [--topic pefhc.groups] [--top 10]
+A start for a summarizer: `brief` gives the text that it would be handed.
+
+Usage: python examples/digest.py [--broker HOST:PORT] [--topic pefhc.stories] [--top 10]
 """
 
 import argparse
@@ -8,14 +10,15 @@ import asyncio
 import json
 import os
 import sys
+from collections.abc import Iterator
 
 from aiokafka import AIOKafkaConsumer
 from aiokafka.errors import KafkaError
 
 
-async def latest_groups(broker: str, topic: str) -> list[dict]:
-    """Reads the topic to its present end. A group's later state replaces its earlier one."""
-    groups = {}
+async def latest_stories(broker: str, topic: str) -> list[dict]:
+    """Reads the topic to its present end. A story's later state replaces its earlier one."""
+    stories = {}
     consumer = AIOKafkaConsumer(topic, bootstrap_servers=broker, auto_offset_reset="earliest")
     try:
         await consumer.start()
@@ -24,12 +27,12 @@ async def latest_groups(broker: str, topic: str) -> list[dict]:
         for partition, end in (await consumer.end_offsets(consumer.assignment())).items():
             while await consumer.position(partition) < end:
                 fetched = await consumer.getmany(partition, timeout_ms=1000)
-                groups.update(
+                stories.update(
                     (message.key, message.value) for message in fetched.get(partition, ())
                 )
     finally:
         await consumer.stop()
-    return [json.loads(value) for value in groups.values() if value]
+    return [json.loads(value) for value in stories.values() if value]
 
 
 def one_line(text: str) -> str:
@@ -37,21 +40,32 @@ def one_line(text: str) -> str:
     return " ".join("".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in text).split())
 
 
-def print_digest(groups: list[dict], top: int) -> None:
-    stories = [group for group in groups if group["representative"]]
-    for group in sorted(stories, key=lambda group: (-group["size"], group["group"]))[:top]:
-        print(f"{group['size']:5} x {one_line(group['representative']['text'])}")
-        for wording in group["wordings"][1:]:
-            print(f"        also: {one_line(wording['text'])}")
+def brief(story: dict) -> Iterator[str]:
+    yield f"{one_line(story['title'])} ({story['size']} records)"
+    texts = {fact["group"]: fact["text"] for fact in story["facts"]}
+    for fact in story["facts"]:
+        if not fact["superseded"]:
+            yield f"  - {one_line(fact['text'])}"
+            if fact["updates"] in texts:
+                yield f"    earlier: {one_line(texts[fact['updates']])}"
+    if more := story["left_out"]["facts"]:
+        yield f"  and {more} more"
+
+
+def print_digest(stories: list[dict], top: int) -> None:
+    """A story that was emptied, or merged into another, ends with an event without facts."""
+    told = [story for story in stories if story["facts"]]
+    for story in sorted(told, key=lambda story: (-story["size"], story["story"]))[:top]:
+        print(*brief(story), sep="\n")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Print a digest of the groups topic.")
+    parser = argparse.ArgumentParser(description="Print a digest of the stories topic.")
     parser.add_argument("--broker", default=os.environ.get("PEFHC_BROKER", "127.0.0.1:9092"))
-    parser.add_argument("--topic", default="pefhc.groups")
+    parser.add_argument("--topic", default="pefhc.stories")
     parser.add_argument("--top", type=int, default=10)
     arguments = parser.parse_args()
     try:
-        print_digest(asyncio.run(latest_groups(arguments.broker, arguments.topic)), arguments.top)
+        print_digest(asyncio.run(latest_stories(arguments.broker, arguments.topic)), arguments.top)
     except KafkaError as error:
         sys.exit(f"Cannot read {arguments.topic} at {arguments.broker}: {error}")

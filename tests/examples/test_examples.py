@@ -13,8 +13,8 @@ from stream_pefhc.streaming.topics import create_topics, topic_name
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-def emitted(pefhc, kind):
-    done = pefhc("dedup", EXAMPLES / "sample.jsonl", "--emit", kind)
+def emitted(pefhc, kind, name="sample.jsonl"):
+    done = pefhc("dedup", EXAMPLES / name, "--emit", kind)
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -27,24 +27,26 @@ def test_the_sample_merges_paraphrases_and_keeps_near_misses_apart(pefhc):
     assert [(a, b) for a, b in near_misses if group[a] == group[b]] == []
 
 
-def test_the_digest_shows_each_groups_latest_state(pefhc, broker, namespace):
+def test_the_digest_shows_each_storys_latest_state(pefhc, broker, namespace):
     settings = Settings(broker=broker, namespace=namespace)
-    topic = topic_name(settings, "groups")
-    quake, crash, *_ = groups = [g for g in emitted(pefhc, "groups") if g["group"] in ("4", "7")]
-    stale = crash | {"size": 99}
-    emptied = quake | {"size": 0, "representative": None, "wordings": [], "closed": True}
+    topic = topic_name(settings, "stories")
+    stories = {story["story"]: story for story in emitted(pefhc, "stories", "developing.jsonl")}
+    deal, crash = stories["1"], stories["2"]
+    stale = deal | {"size": 99}
+    merged = crash | {"title": None, "facts": [], "closed": True, "merged_into": "1"}
 
     async def publish():
-        await create_topics(settings, ["groups"])
+        await create_topics(settings)
         async with connect(AIOKafkaProducer, settings) as producer:
-            for group in (stale, *groups, emptied):
-                value, key = json.dumps(group).encode(), group["group"].encode()
+            for story in (stale, deal, crash, merged):
+                value, key = json.dumps(story).encode(), story["story"].encode()
                 await producer.send_and_wait(topic, value, key)
 
     asyncio.run(publish())
     command = [sys.executable, EXAMPLES / "digest.py", "--broker", broker, "--topic", topic]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
     assert done.stdout.splitlines() == [
-        "    2 x Twelve people injured as train derails near Lyon",
-        "        also: 12 hurt as train derails near Lyon",
+        f"{deal['title']} ({deal['size']} records)",
+        "  - Norvik Energy agrees to buy Halden Solar for $2.4 billion",
+        "    earlier: Norvik Energy in talks to buy Halden Solar",
     ], done.stderr
