@@ -24,7 +24,7 @@ from stream_pefhc.text.sentences import Array
 LEAST_PAIRS = 20
 
 _FOLDS = 5
-_STIFFNESS = (10.0, 30.0, 100.0, 1000.0)
+_STIFFNESS = (30.0, 100.0, 1000.0)
 """How strongly each feature's weight is held at its old value. Cross-validation picks one."""
 _BIAS_STIFFNESS = 2.0
 

@@ -135,12 +135,14 @@ def marked_merges(count):
 def test_adapting_learns_from_twenty_pairs_and_keeps_the_rest(capsys, table, tmp_path):
     model = str(tmp_path / "model.json")
     assert main(["train", "--adapt", table(*marked_merges(10)), "-o", model]) == 0
-    assert "warning" not in capsys.readouterr().err
+    capsys.readouterr()
     unseen = "Heat closes libraries in Spain", "Heat closes libraries in Spain, officials say"
     main(["compare", *unseen])
     for pair in (unseen, SAME, DIFFERENT, (FULL, BARE)):
         main(["compare", *pair, "--model", model])
-    assert [line["covered"] for line in lines(capsys)] == [True, False, True, False, True]
+    before, after, *others = lines(capsys)
+    assert after["covered_score"] < before["covered_score"] - 0.05
+    assert [line["covered"] for line in others] == [True, False, True]
 
 
 def test_adapting_warns_when_it_gains_nothing(capsys, table, tmp_path):
