@@ -23,7 +23,7 @@ from training.recogniser.streams import FEEDS, STREAMS, read_stream, rows
 from training.stories.streams import labelled_stories
 
 BATCH = 2000
-MONTH, TIMED, AUDITED = (400_000, 475_000), (300_000, 400_000), (480_000, 540_000)
+MONTH, TIMED, AUDITED = (400_000, 475_000), (300_000, 400_000), (600_000, 660_000)
 """Lines of the wire. No model was fitted on their stories or their pairs."""
 
 
@@ -132,7 +132,7 @@ def audit(data):
         linked = [(name, verdicts[v["updates"]], v) for v in verdicts.values() if v["updates"]]
         print(f"# {name}: {len(linked):,} links among {len(verdicts):,} records", flush=True)
         links += linked
-    for name, *both in random.Random(3).sample(links, 100):
+    for name, *both in random.Random(4).sample(links, 100):
         texts = (" ".join(each["text"].split()) for each in both)
         print(name, *(each["id"] for each in both), *texts, sep="\t")
 

@@ -29,6 +29,9 @@ STANCES = k.NEGATIONS | k.STAGE_VERBS | k.set_of(k.TURN, k.MAYBE)
 _SIGNS = STANCES | FIGURES | k.set_of(k.CURRENCY)
 _FAR = 0.2
 _CORRECTION = re.compile(r"\W*(?:\w+[-: ]+)?correct(?:ed|ion|ing)\b\W*?[-:]", re.IGNORECASE)
+_REVISION = re.compile(
+    r"\b(?:revis|amend(?:ed|ment)|replacement|lower(?:s|ed|.{0,40} to \d)|down to|korrigier|revu\b)"
+)
 
 _OF_SIDE = ("tentative", "future", "turns", "denies", "asks", "figures_lost", "figures", "rest")
 CHANGE = np.dtype(
@@ -49,6 +52,7 @@ CHANGE = np.dtype(
             "figure_added",  # how surely a new figure counts what was named without one
             "toll_added",
             "corrects",  # it alone says that it is a correction
+            "revises",  # 1 if it alone says that something was revised, -1 if the earlier does
             "advance",  # how many stages further on it is
             "cue",  # the plainest of all signs of a change
             "rest",  # the weight of the words that differ and are no such sign
@@ -246,7 +250,10 @@ def evidence(pairs: Pairs) -> Array:
     found, own = examined(pairs), np.zeros(len(pairs.first), CHANGE)
     flat = own.view(np.float32).reshape(len(own), CHANGE.itemsize // 4)
     rows = np.column_stack([pairs.first, pairs.second]).astype(np.int64)
-    marked = [bool(_CORRECTION.match(pairs.texts[at] or "", 0, 40)) for at in rows.ravel().tolist()]
+    texts = [pairs.texts[at] or "" for at in rows.ravel().tolist()]
+    marked = [bool(_CORRECTION.match(text, 0, 40)) for text in texts]
+    revised = [int(bool(_REVISION.search(text.lower()))) for text in texts]
+    own["revises"] = np.subtract(revised[1::2], revised[::2])
     own["corrects"] = np.greater(marked[1::2], marked[::2])
     _describe(pairs.sentences, rows, found, load_language().sets, own, flat)
     return np.hstack([flat, feature_table(found.pairs, found.sides)])

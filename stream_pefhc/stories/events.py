@@ -106,9 +106,11 @@ def _supersede(outlines: Sequence[Outline], texts: Sequence[str], sentences: Sen
         return
     earlier, later = np.array(rows).T
     replaced = updating(Pairs(texts, sentences, earlier, later))
-    # A report can also come late, when the story has had a higher toll already.
+    # A report can also come late, when the story has had a higher toll already. A toll that is
+    # revised down is no such report.
     outdated = updating(Pairs(texts, sentences, later, earlier))
-    rising = evidence(outdated)[:, EVIDENCE.index("toll_rose")] > 0
+    signs = dict(zip(EVIDENCE, evidence(outdated).T, strict=True))
+    rising = (signs["toll_rose"] > 0) & (signs["revises"] >= 0)
     for row in {*replaced.first.tolist(), *outdated.first[rising].tolist()}:
         facts, at = places[row]
         facts[at] = facts[at]._replace(superseded=True)

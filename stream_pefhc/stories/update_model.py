@@ -18,8 +18,8 @@ Node = tuple[str | None, float, int]
 """A feature, its bound and the distance to the node for higher values; lower ones go to the next
 node. A leaf has no feature, its log-odds, and the distance to the next tree."""
 
-_LEAST_MARGIN, _LEAST_IF_PLAIN = 1.4, 0.8
-"""In log-odds."""
+_LEAST_MARGIN, _LEAST_IF_PLAIN = 1.6, 1.0
+"""In log-odds. Chosen on labelled links that were held out of the fit."""
 _ONE_WORD = 0.55
 _AT_ONCE = 4096
 _LEAF = -1

@@ -24,6 +24,8 @@ def updates(engine, items):
     [
         (TWELVE, TWENTY, THIRTY),
         ("Toll rises in Lesna ferry sinking", "Toll rises to 85 in Lesna ferry sinking"),
+        ("Lesna ferry sinking kills 85", "Lesna ferry sinking death toll revised down to 71"),
+        ("Tin rises 2 percent on export curbs", "Tin falls 3 percent on export curbs"),
         ("Ardel bids $52 a share for Monvale", "Ardel raises bid for Monvale to $58 a share"),
         (
             "Norvik Energy in talks to buy Halden Solar",
@@ -68,6 +70,17 @@ def test_it_names_the_shown_record_and_a_duplicate_updates_nothing(make_engine):
 def test_a_report_that_comes_late_updates_nothing(make_engine):
     late = [Record("new", TWELVE, START + 600), Record("old", TWENTY, START)]
     assert updates(make_engine(), late) == [None, None]
+
+
+def test_a_toll_that_is_revised_down_stands_beside_other_reports_of_the_old_toll():
+    engine = open_engine(Settings())
+    revised = "Death toll in Valdorne express train derailment revised down to 17"
+    other = "Valdorne express train derailment kills 20, police say driver was speeding"
+    engine.process(records(other, TWENTY, revised))
+    (story,) = engine.stories()
+    standing = {fact["text"] for fact in story["facts"] if not fact["superseded"]}
+    assert revised in standing
+    assert TWENTY not in standing
 
 
 def test_a_fact_stands_again_when_its_update_is_deleted(make_engine):

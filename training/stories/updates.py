@@ -1,17 +1,16 @@
 """Fit the model that finds updates: python -m training.stories.updates DATA_DIR
 
 update-labels.tsv.xz has model-labelled pairs by their ids. The first were drawn by their cues, and
-the rest from those that an earlier fit took for updates.
+the rest from those that an earlier fit took for updates, or nearly did.
 """
 
 import argparse
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, compress
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from stream_pefhc.recognition.recogniser import Recogniser
@@ -24,9 +23,11 @@ from training.recogniser import corpus
 from training.recogniser.streams import STREAMS, read_stream, rows
 
 HERE = Path(__file__).parent
+_LABELS = HERE / "update-labels.tsv.xz"
+_WHOLE_WIRE = (0, 10**7)
 
 _FOR = """figure_changed toll_changed toll_rose figure_rose figure_added toll_added corrects advance
-cue figure_measures earlier_tentative earlier_future later_turns later_denies
+revises cue figure_measures earlier_tentative earlier_future later_turns later_denies
 opposite_conflict stage_conflict cover_first cover_min rare_cover_first rare_cover_second
 rare_cover_min names_shared rarest_shared weight_shared vector_cosine sharper_second
 vague_lost_first"""
@@ -36,16 +37,12 @@ earlier_turns name_conflict roles_conflict names_lost_min name_weight_lost_min
 name_weight_lost_first name_weight_lost_second gap_names gap_nouns rivals subject_lost_min
 opening_lost_min nouns_lost_min nouns_lost_first unexplained_first unexplained_second
 earlier_figures later_figures sharper_first vague_lost_second broken_off_first modifiers_lost_min"""
-_EITHER = """figure_far earlier_figures_lost later_figures_lost date_conflict number_conflict
-exchange_conflict numbers_shared foreign verbs_paired verb_similarity gap_verbs lost_cosine
-verbs_lost_first verbs_lost_second grave_lost_first grave_lost_second dates_lost_first
-dates_lost_second future_differs certainty_differs has_verb_min"""
-MONOTONE = {
-    name: sign
-    for names, sign in ((_FOR, 1), (_AGAINST, -1), (_EITHER, 0))
-    for name in names.split()
+_UNUSED = re.compile(r"^(stream|unseen|formula|recent|distant)|_(min|max)$")
+"""Features that need a window, or that do not tell the earlier text from the later."""
+MONOTONE = {name: 0 for name in EVIDENCE if not _UNUSED.search(name)} | {
+    name: sign for names, sign in ((_FOR, 1), (_AGAINST, -1)) for name in names.split()
 }
-"""The way in which each feature may count. The labels are too few to learn that as well."""
+"""The way in which each feature may count, or 0 for either."""
 COLUMNS = [EVIDENCE.index(name) for name in MONOTONE]
 
 
@@ -69,7 +66,7 @@ def _labelled(data: Path, table: Path, relations: set[str], weight: float) -> It
     """Pairs with these relations. Only the wire has any beyond a stream's first half."""
     tested, labels = corpus.test_texts(data), rows(table)
     for name in STREAMS:
-        records = read_stream(data, name)
+        records = read_stream(data, name, _WHOLE_WIRE)
         records = records if name == "wire" else records[: len(records) // 2]
         texts = {record.id: record.text for record in records}
         for row in labels:
@@ -83,21 +80,26 @@ def _pairs(examples: list[Example]) -> Pairs:
     return Pairs.of(Analyser(), [e.earlier for e in examples], [e.later for e in examples])
 
 
-def gather(data: Path) -> list[Example]:
-    """The recogniser's labels add pairs that are no updates, where it would show the later.
+def _unless_plain(examples: list[Example]) -> list[Example]:
+    """Those that differ in more than a figure or a stage."""
+    signs = dict(zip(EVIDENCE, evidence(_pairs(examples)).T, strict=True))
+    plain = (signs["cue"] >= 0.5) & (signs["rest"] == 0) & (signs["figure_names"] == 0)
+    return list(compress(examples, ~plain))
 
-    Those labels were given for another question, so a pair that differs in nothing but a figure
-    or a stage is left out.
+
+def gather(data: Path) -> list[Example]:
+    """Debatable pairs count lightly as no updates. So do the recogniser's, if it shows the later.
+
+    Neither label says that a pair is no update, so plain ones are left out.
     """
-    own = _labelled(data, HERE / "update-labels.tsv.xz", {"updates", "other"}, 1.0)
+    own = _labelled(data, _LABELS, {"updates", "other"}, 1.0)
+    debatable = _labelled(data, _LABELS, {"debatable"}, 0.5)
     more = list(
         _labelled(data, corpus.HERE / "labels.tsv.xz", {"same", "covered", "different"}, 0.25)
     )
     recogniser = Recogniser.load(fast=True)
     shown = recogniser.score(_pairs(more)).covered < recogniser.threshold
-    signs = dict(zip(EVIDENCE, evidence(_pairs(more)).T, strict=True))
-    plain = (signs["cue"] >= 0.5) & (signs["rest"] == 0) & (signs["figure_names"] == 0)
-    return [*own, *written(), *(more[at] for at in np.flatnonzero(shown & ~plain))]
+    return [*own, *written(), *_unless_plain([*debatable, *compress(more, shown)])]
 
 
 def _nodes(tree: Array, at: int = 0, after: int = 0) -> list[Node]:
@@ -118,7 +120,7 @@ def learner() -> HistGradientBoostingClassifier:
         max_depth=4,
         min_samples_leaf=6,
         l2_regularization=2.0,
-        max_features=0.3,
+        max_features=0.2,
         max_bins=32,
         monotonic_cst=list(MONOTONE.values()),
         early_stopping=False,
