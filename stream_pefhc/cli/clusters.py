@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import orjson
 from tqdm import tqdm
 
+from stream_pefhc.cli.reading import read_ahead
 from stream_pefhc.clustering.tree import Node, senses_named
 from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.engine import Engine
@@ -75,7 +76,7 @@ def _read(engine: Engine, files: list[str], settings: Settings) -> int:
     """Gives the number of rejected records."""
     count, delivery = 0, Delivery(engine)
     with tqdm(unit=" records", delay=1, leave=False, disable=None) as progress:
-        for batch in read_files(files, settings):
+        for batch in read_ahead(engine, files, read_files(files, settings)):
             for rejected in delivery.send(batch).rejected:
                 progress.write(f"pefhc: {rejected['place']}: {rejected['cause']}", file=sys.stderr)
                 count += 1

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from stream_pefhc.cli.reading import read_ahead
 from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.events import Events
 from stream_pefhc.engine.opening import open_engine
@@ -174,7 +175,9 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     if live and output.writer.writes_at_close:
         # A supervisor's stop must end the file, as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-    batches = _batches(arguments.files, settings, output, shared)
+    batches = read_ahead(
+        engine, arguments.files, _batches(arguments.files, settings, output, shared)
+    )
     # A run that fails in any way has told its reader nothing, since it will be run again.
     with Delivery(engine, write) as delivery:
 

@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from stream_pefhc.collector import long_lived
+from stream_pefhc.cores import Twin
 from stream_pefhc.errors import PefhcError
 from stream_pefhc.output.files import check_standard_output
 from stream_pefhc.settings import load_settings, specs
@@ -37,6 +38,8 @@ COMMANDS = {
     "reproduce": "print the papers' tables beside ours",
 }
 _USE_BLAS = ("train", "reproduce")
+_SERVERS = ("worker", "dashboard")
+"""They have threads of their own at work, so they do not fork."""
 
 
 def _add_settings(parser: argparse.ArgumentParser, section: type) -> None:
@@ -83,6 +86,7 @@ def _dispatch(words: Sequence[str]) -> int:
     if arguments.command is None:
         parser.print_help(sys.stderr)
         return 2
+    Twin.allowed = arguments.command not in _SERVERS
     check_standard_output(getattr(arguments, "files", None) or ())
     flags = {k: v for k, v in vars(arguments).items() if k in specs() and v is not None}
     status: int = module.run(arguments, load_settings(flags, os.environ))

@@ -7,6 +7,7 @@ import orjson
 from tqdm import tqdm
 
 from stream_pefhc.cli.dedup import SECTIONS as SECTIONS
+from stream_pefhc.cli.reading import read_ahead
 from stream_pefhc.engine.delivery import Delivery
 from stream_pefhc.engine.events import Events
 from stream_pefhc.engine.opening import open_engine
@@ -75,7 +76,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     delivery = Delivery(engine, shortlist.add)
     try:
         with tqdm(unit=" records", delay=1, leave=False, disable=None) as progress:
-            for batch in read_files(arguments.files, settings):
+            for batch in read_ahead(engine, arguments.files, read_files(arguments.files, settings)):
                 delivery.send(batch)
                 progress.update(len(batch))
     except InputError as error:

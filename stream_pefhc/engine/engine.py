@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
 
 from stream_pefhc.clustering.tree import cluster_tree
+from stream_pefhc.engine.ahead import EarlyAnalyser
 from stream_pefhc.engine.answering import Answerer
 from stream_pefhc.engine.decisions.corrections import Corrector
 from stream_pefhc.engine.decisions.judge import Judge
@@ -31,7 +32,6 @@ from stream_pefhc.store.base import (
 )
 from stream_pefhc.stories.events import Story
 from stream_pefhc.text.aliases import Aliases, read_aliases
-from stream_pefhc.text.analysis import Analyser
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -90,7 +90,8 @@ class Engine:
         self._scorer: Scorer = Recogniser.load(settings.model, settings.threshold, settings.fast)
         self._reports_stories = stories == "reported"
         self._keeps_stories = stories != "unused" or store.shared
-        self._analyser = Analyser(settings.senses, aliases or read_aliases(settings.aliases))
+        self._analyser = EarlyAnalyser(settings.senses, aliases or read_aliases(settings.aliases))
+        self.ahead = self._analyser.items_ahead
         self._loaded = self._outbox_given = self._has_run = False
         self._offered: list[int] = []
         """The notices that the last upkeep gave."""

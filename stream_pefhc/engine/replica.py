@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from stream_pefhc.engine.ahead import EarlyAnalyser
 from stream_pefhc.engine.candidates.index import Index
 from stream_pefhc.engine.method import method_of
 from stream_pefhc.engine.stories.sharing import Sharing
@@ -30,21 +31,21 @@ from stream_pefhc.store.base import (
     WITHDRAWAL,
     WITHDRAWN,
     Entry,
+    Page,
     Store,
 )
 from stream_pefhc.stories.tracker import Tracker
-from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.lexicon import load_lexicon
 from stream_pefhc.text.sentences import VERB, Array, Sentences
 
-_PAGE = 10_000
+_PAGE = 5_000
 _WORTH_HANDING = 16
 _ALONE_AFTER = 5.0
 _LEAST_DROP = 2048
 
 
 class Replica:
-    def __init__(self, settings: Settings, store: Store, analyser: Analyser) -> None:
+    def __init__(self, settings: Settings, store: Store, analyser: EarlyAnalyser) -> None:
         self._store, self._analyser = store, analyser
         self.lexicon = load_lexicon()
         self.span = float(settings.window)
@@ -82,8 +83,7 @@ class Replica:
         )
 
     def catch_up(self, stop: int) -> None:
-        while (start := self.window.stop) < stop:
-            entries, analyses = self._store.read(start, min(_PAGE, stop - start))
+        for start, (entries, analyses) in self._analyser.pages_ahead(self._pages(stop)):
             done = 0
             for first, packed in analyses:
                 at, analysed = first - start, unpack(packed, self._analyser)
@@ -107,6 +107,13 @@ class Replica:
         repeats = self._apply(entries, analysed)
         self._sharing.agree(own=True)
         return first, repeats
+
+    def _pages(self, stop: int) -> Iterator[tuple[int, Page]]:
+        start = self.window.stop
+        while start < stop:
+            page = self._store.read(start, min(_PAGE, stop - start))
+            yield start, page
+            start += len(page.entries)
 
     def _analyse(self, entries: Sequence[Entry]) -> Sentences:
         return self._analyser.analyse(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from stream_pefhc.cores import spread
 from stream_pefhc.recognition.alignments import Alignments
 from stream_pefhc.recognition.explanation import Explanation
 from stream_pefhc.recognition.features.catalogue import FROM_STREAM, feature_table
@@ -18,7 +19,7 @@ from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
 
 _BELOW_ONE = np.float32(0.9999)
-_AT_ONCE = 4096
+_AT_ONCE = 2048
 
 
 def scores_from(margins: Array, findings: Array, blocks: int, share: float) -> Array:
@@ -57,20 +58,26 @@ class Recogniser:
             stop_at |= self._blocks
         if not self._reads_stream:
             pairs = pairs._replace(counter=None)
-        parts = [
-            self._score(pairs.some(slice(start, start + _AT_ONCE)), stop_at)
-            for start in range(0, max(len(pairs.first), 1), _AT_ONCE)
-        ]
+        parts = spread(
+            lambda start: self._score(pairs.some(slice(start, start + _AT_ONCE)), stop_at),
+            range(0, max(len(pairs.first), 1), _AT_ONCE),
+        )
         return Scores(*map(np.concatenate, zip(*parts, strict=True)))
 
     def review(self, pairs: Pairs, scores: Scores) -> Scores:
         both, (low, high) = np.array([scores.covered, scores.covering]), self.doubt
         unsure = ((both >= low) & (both < high)).any(axis=0)
         recent = pairs.days_apart() <= RECENT_DAYS
-        for at in np.flatnonzero(unsure & (scores.findings & (self._blocks | FOREIGN) == 0)):
+
+        def read(at: int) -> None:
             texts = pairs.texts[pairs.first[at]], pairs.texts[pairs.second[at]]
             reviewed = load_reader().review(texts[0] or "", texts[1] or "", both[:, at], recent[at])
             both[:, at] = np.minimum(reviewed, _BELOW_ONE)
+
+        doubted = np.flatnonzero(unsure & (scores.findings & (self._blocks | FOREIGN) == 0))
+        if len(doubted):
+            load_reader()  # here, or each thread would load one
+            spread(read, doubted.tolist())
         return Scores(both[0], both[1], scores.findings)
 
     def judge(self, analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]) -> Scores:

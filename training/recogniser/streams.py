@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from stream_pefhc.engine.ahead import EarlyAnalyser
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.records.items import Record
@@ -18,7 +19,6 @@ from stream_pefhc.records.times import parse_time
 from stream_pefhc.settings import settings_from
 from stream_pefhc.store.base import SENTENCE, Entry
 from stream_pefhc.store.memory import MemoryStore
-from stream_pefhc.text.analysis import Analyser
 
 FEEDS = ("outlets", "en", "de", "fr", "ta", "zh", "ar")
 STREAMS = (*FEEDS, "news", "tweets", "wire")
@@ -50,7 +50,7 @@ def read_stream(data: Path, name: str, wire_lines: tuple[int, int] = WIRE_LINES)
 def _replica(records: Sequence[Record], size: int) -> Replica:
     store, now = MemoryStore(), time.time()
     store.open()
-    replica = Replica(settings_from({"window_size": size}), store, Analyser())
+    replica = Replica(settings_from({"window_size": size}), store, EarlyAnalyser())
     entries = [
         Entry(SENTENCE, r.id, 0, r.text, r.time, received=now, appended=now) for r in records
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from stream_pefhc.engine.decisions.chains import Chains
-from stream_pefhc.engine.decisions.matching import NO_OFFERS, Matcher, Offers
+from stream_pefhc.engine.decisions.matching import NO_OFFERS, Case, Matcher, Offers, Scored
 from stream_pefhc.engine.replica import Replica
 from stream_pefhc.engine.stories.updates import find_updates, latest_updated
 from stream_pefhc.engine.window.columns import UNDECIDED, matchable
@@ -139,25 +139,18 @@ class Judge:
         return matches
 
     def _group(self, numbers: set[int], matches: Matches) -> dict[int, Decision]:
-        ordered = sorted(numbers)
-        made = dict.fromkeys(ordered, ALONE)
-        chains = None
-        if self._method.chains:
-            known = (self.group_of(e.number) for found in matches.values() for e in found.likely)
-            chains = Chains(self._store, self._replica, known)
-        revisions = self._replica.identities.revisions
-        for number in ordered:
+        made = dict.fromkeys(sorted(numbers), ALONE)
+        revisions, joining = self._replica.identities.revisions, {}
+        for number in made:
             if revisions and (corrected := revisions.get(number)) is not None:
                 made[number] = corrected
             elif (offers := matches.get(number)) and offers.likely:
-                groups = [self._group_among(each.number, made) for each in offers.likely]
-                if chains is None:
-                    made[number] = self._join(number, offers, groups)
-                    continue
-                made[number] = self._join(number, offers, list(map(chains.root, groups)))
-                own = self._group_among(number, made)
-                for match in made[number].matches:
-                    chains.link(number, own, self._group_among(match[0], made))
+                joining[number] = offers
+        if self._method.chains:
+            self._join_chains(joining, made)
+        else:
+            for wave in _waves(joining):
+                made |= self._join({n: self._case(n, joining[n], made) for n in wave})
         for number, offers in matches.items():
             if offers.updated and number in made and made[number].group is None:
                 groups = [self._group_among(each, made) for each in offers.updated]
@@ -172,14 +165,28 @@ class Judge:
             return self.group_of(number)
         return number if decision.group is None else decision.group
 
-    def _join(self, number: int, offers: Offers, groups: list[int]) -> Decision:
-        """Join the group of a shown record that is still in the window and covers this sentence.
+    def _join_chains(self, joining: Matches, made: dict[int, Decision]) -> None:
+        """Under the paper's method any match may merge two groups, so sentences go one by one."""
+        known = (self.group_of(each.number) for found in joining.values() for each in found.likely)
+        chains = Chains(self._store, self._replica, known)
+        for number, offers in joining.items():
+            made |= self._join({number: self._case(number, offers, made, chains)})
+            own = self._group_among(number, made)
+            for match in made[number].matches:
+                chains.link(number, own, self._group_among(match[0], made))
 
-        An exact repeat goes wherever its earlier copy went, and so does any paraphrase under the
-        paper's method.
-        """
-        base, ids, keys = self._window.base, self._window.ids, self._window.sentences.keys
+    def _case(
+        self,
+        number: int,
+        offers: Offers,
+        made: Mapping[int, Decision],
+        chains: Chains | None = None,
+    ) -> Case:
+        base, keys = self._window.base, self._window.sentences.keys
         facts, span = self._window.facts, self._replica.span
+        groups = [self._group_among(each.number, made) for each in offers.likely]
+        if chains is not None:
+            groups = list(map(chains.root, groups))
         is_open = {
             g: g >= base and matchable(facts, number - base, g - base, span) for g in {*groups}
         }
@@ -191,14 +198,31 @@ class Judge:
             else each
             for each, group in zip(offers.likely, shown, strict=True)
         ]
-        if self._method.chains or likely[0].route == "exact":
-            leads = {each.number: group for each, group in zip(likely, shown, strict=True)}
-            best = (m[0] for m in self._matcher.paraphrases(likely) if leads[m[0]] is not None)
-            cover = {each.number: each for each in likely}.get(next(best, -1))
-            group = cover and leads[cover.number]
-        else:
-            cover = self._matcher.cover(number, offers._replace(likely=likely), shown)
-            group = cover and cover.number
+        return Case(Offers(likely, offers.unlikely), shown)
+
+    def _join(self, cases: Mapping[int, Case]) -> dict[int, Decision]:
+        """Each sentence joins the group of a shown record that is in the window and covers it.
+
+        An exact repeat goes wherever its earlier copy went, and so does any paraphrase under the
+        paper's method.
+        """
+        follow, made = self._method.chains, {}
+        others = {n: case for n, case in cases.items() if case.offers.likely[0].route != "exact"}
+        covers = {} if follow else self._matcher.covers(others)
+        for number, ((likely, *_), shown) in cases.items():
+            if follow or number not in others:
+                leads = {each.number: group for each, group in zip(likely, shown, strict=True)}
+                best = (m[0] for m in self._matcher.paraphrases(likely) if leads[m[0]] is not None)
+                cover = {each.number: each for each in likely}.get(next(best, -1))
+                group = cover and leads[cover.number]
+            else:
+                cover = covers.get(number)
+                group = cover and cover.number
+            made[number] = self._decision(likely, cover, group)
+        return made
+
+    def _decision(self, likely: list[Scored], cover: Scored | None, group: int | None) -> Decision:
+        base, ids = self._window.base, self._window.ids
         matches = self._matcher.paraphrases(likely)[: self._settings.max_matches]
         if cover is None or group is None:
             return Decision(tuple(matches))
@@ -208,3 +232,15 @@ class Judge:
         score = same[0][1] if same else round(cover.covered, 4)
         names = ids[group - base], ids[cover.number - base]
         return Decision(tuple(matches), group, *names, score, covered=not same)
+
+
+def _waves(joining: Matches) -> list[list[int]]:
+    """Sets of sentences, each of which needs only the decisions of the sets before it."""
+    depths: dict[int, int] = {}
+    waves: list[list[int]] = []
+    for number, offers in joining.items():
+        depth = depths[number] = 1 + max([depths.get(each.number, -1) for each in offers.likely])
+        if depth == len(waves):
+            waves.append([])
+        waves[depth].append(number)
+    return waves

@@ -1,6 +1,7 @@
 """Scoring a sentence's candidates, and finding the shown record that has told it already."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +49,14 @@ class Offers(NamedTuple):
 NO_OFFERS = Offers([], np.empty(0, np.int64))
 
 
+class Case(NamedTuple):
+    """A sentence's offers, with each likely candidate's shown record."""
+
+    offers: Offers
+    groups: Sequence[int | None]
+    """None where the shown record has left the window."""
+
+
 class Matcher:
     """Works in entry numbers, which are the same for every engine on a store."""
 
@@ -85,10 +94,34 @@ class Matcher:
         """Whether an earlier sentence, shown or hidden, surely says all that this one does."""
         return offers.likely[0].covered >= max(self._scorer.threshold, self._scorer.doubt[1])
 
-    def cover(self, number: int, offers: Offers, groups: Sequence[int | None]) -> Scored | None:
-        """The shown record that covers this sentence best, if any does.
+    def covers(self, cases: Mapping[int, Case]) -> dict[int, Scored]:
+        """For each sentence that has one, the shown record that covers it best.
 
-        `groups` has each likely candidate's shown record, or None where that has left the window.
+        The sentences get their closer looks together, so that those can run side by side. The
+        scores that come of them replace the first ones in the offers.
+        """
+        low, sure = self._scorer.doubt
+        ranked = {n: self._shown(n, *case) for n, case in cases.items()}
+        found: dict[int, Scored] = {}
+        for rank in itertools.count():
+            turn = {n: shown[rank] for n, shown in ranked.items() if rank < len(shown)}
+            if not turn:
+                break
+            doubted = {n: each for n, each in turn.items() if low <= each.covered < sure}
+            if rank >= _MOST_REVIEWED:
+                turn = {n: each for n, each in turn.items() if n not in doubted}
+            elif doubted:
+                for n, reviewed in self._review(doubted).items():
+                    likely = cases[n].offers.likely
+                    likely[:] = [reviewed if other == turn[n] else other for other in likely]
+                    turn[n] = reviewed
+            found |= {n: each for n, each in turn.items() if each.covered >= self._scorer.threshold}
+            ranked = {n: ranked[n] for n in turn if n not in found}
+        return found
+
+    def _shown(self, number: int, offers: Offers, groups: Sequence[int | None]) -> list[Scored]:
+        """The shown records that may cover this sentence, the likeliest first.
+
         A hidden candidate only points the way: the reader never saw it, so its shown record must
         cover the sentence too. That is why groups cannot drift from one wording to the next.
         """
@@ -102,17 +135,7 @@ class Matcher:
             }
             pointed = sorted(pointers, key=lambda group: -pointers[group].covered)[:_MOST_SHOWN]
             shown |= self._score(number, {group: pointers[group].route for group in pointed})
-        ranked = sorted(shown.values(), key=lambda each: (-each.covered, each.number))
-        for rank, each in enumerate(ranked):
-            if self._scorer.doubt[0] <= each.covered < sure:
-                if rank >= _MOST_REVIEWED:
-                    break
-                reviewed = self._review(number, each)
-                offers.likely[:] = [reviewed if other == each else other for other in offers.likely]
-                each = reviewed
-            if each.covered >= threshold:
-                return each
-        return None
+        return sorted(shown.values(), key=lambda each: (-each.covered, each.number))
 
     def _score(self, number: int, routes: dict[int, str]) -> dict[int, Scored]:
         if not routes:
@@ -122,8 +145,10 @@ class Matcher:
         rows = zip(routes, routes.values(), *(column.tolist() for column in scores), strict=True)
         return {row[0]: Scored(*row) for row in rows}
 
-    def _review(self, number: int, each: Scored) -> Scored:
-        slots = np.array([each.number, number]) - self._window.base
-        scores = Scores(*(np.array([value]) for value in each[2:]))
-        reviewed = self._scorer.review(self._pairs(slots[:1], slots[1:]), scores)
-        return each._replace(covered=reviewed.covered.item(), covering=reviewed.covering.item())
+    def _review(self, doubted: Mapping[int, Scored]) -> dict[int, Scored]:
+        earlier, _, *scores = map(np.array, zip(*doubted.values(), strict=True))
+        base = self._window.base
+        pairs = self._pairs(earlier - base, np.array(list(doubted)) - base)
+        reviewed = self._scorer.review(pairs, Scores(*scores))
+        rows = zip(doubted, reviewed.covered.tolist(), reviewed.covering.tolist(), strict=True)
+        return {n: doubted[n]._replace(covered=a, covering=b) for n, a, b in rows}
