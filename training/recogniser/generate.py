@@ -139,6 +139,18 @@ def reworded(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
             yield _made(pair, " ".join(words), " ".join(changed), "same", "reworded")
 
 
+def lengthened(rng: random.Random, pairs: Sequence[Pair], others: Sequence[Pair]) -> Iterator[Pair]:
+    """Both texts gain the same further sentences. A changed fact matters in a long text too."""
+    by_language: dict[str, list[str]] = {}
+    for other in others:
+        by_language.setdefault(other.language, []).append(other.text_a)
+    for pair in pairs:
+        more = rng.sample(by_language[pair.language], rng.randint(1, 2))
+        at, mark = rng.randint(0, len(more)), rng.choice([". ", ", ", " "])
+        a, b = (mark.join([*more[:at], text, *more[at:]]) for text in (pair.text_a, pair.text_b))
+        yield _made(pair, a, b, pair.relation, "lengthened")
+
+
 def _dress(rng: random.Random, text: str) -> str:
     slots = Slots(rng)
     handle, tags = f"@{slots.coined()}", " ".join(rng.sample(TAGS.split(), rng.randint(1, 3)))
@@ -197,4 +209,6 @@ def generated_pairs(labelled: Sequence[Pair], seed: int = 0) -> Iterator[Pair]:
     yield from reordered(rng, 1400)
     yield from dressed(rng, rng.sample(headlines, 800))
     yield from cut_short(rng, rng.sample(feeds, 1000))
+    invented = [pair for pair in labelled if pair.source.startswith("events")]
+    yield from lengthened(rng, rng.sample(invented, 9000), invented)
     yield from repeated(rng.sample(feeds, 1500))

@@ -33,16 +33,21 @@ from training.recogniser.transformer import (
 
 TARGETS = dict(zip(RELATIONS, torch.eye(len(RELATIONS)), strict=True))
 TARGETS["debatable"] = 0.5 * torch.tensor([0.35, 0.08, 0.08, 0.44, 0.05])
+NO_LABEL = torch.zeros(len(RELATIONS))
 GENERATED_SHARE = 0.35
 UNLABELLED = {"news": 22_000, "outlets": 15_000, "tweets": 5_000, "wire": 5_000, "en": 2_000}
 LAYERS, UNITS, PASSES = (0, 2, 5), 768, 2
 TEACHER_SHARE = 0.6
-"""Of the target of a pair that has a label too."""
+"""Of the target of a real pair that has a label too. An invented pair keeps its own label."""
 
 
 def english_pairs(data: Path) -> list[Pair]:
     labelled = labelled_pairs(data)
-    made = [pair for pair in generated_pairs(labelled) if random.random() < GENERATED_SHARE]
+    made = [
+        pair
+        for pair in generated_pairs(labelled)
+        if pair.source == "lengthened" or random.random() < GENERATED_SHARE
+    ]
     return [
         pair
         for pair in labelled + made
@@ -84,11 +89,12 @@ def teach(teacher: Transformer, data: Path, rate: float) -> None:
 
 
 def distil(teacher: Transformer, data: Path) -> Transformer:
-    labelled = english_pairs(data)
-    pairs = labelled + unlabelled_pairs(data)
-    targets = answers_of(teacher, inputs_of(pairs, [False] * len(pairs))).exp()
-    labels = torch.stack([TARGETS[pair.relation] for pair in labelled])
-    targets[: len(labels)] = torch.lerp(labels, targets[: len(labels)], TEACHER_SHARE)
+    pairs = english_pairs(data) + unlabelled_pairs(data)
+    targets = torch.stack([TARGETS.get(pair.relation, NO_LABEL) for pair in pairs])
+    real = [at for at, pair in enumerate(pairs) if pair.ids]
+    answers = answers_of(teacher, inputs_of([pairs[at] for at in real], [False] * len(real))).exp()
+    shares = torch.where(targets[real].any(dim=1, keepdim=True), TEACHER_SHARE, 1.0)
+    targets[real] = torch.lerp(targets[real], answers, shares)
     reader = teacher.smaller(LAYERS, UNITS)
     for number in range(PASSES):
         one_pass(reader, pairs, targets, 3e-4 / (number + 1))
