@@ -15,8 +15,6 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from datetime import datetime
-from email.utils import format_datetime
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -88,18 +86,16 @@ def workbook(path, rows):
     book.save(path)
 
 
-def feeds(path, rows, title="Wire"):
+def feeds(path, rows):
     """A folder of them, as a program that polls would leave."""
     path.mkdir()
     for start in range(0, len(rows), FEED_ENTRIES):
         items = "".join(
             f"<item><guid>{row['id']}</guid><title>{escape(row['text'])}</title>"
-            f"<link>https://wire.example/{row['id']}</link><category>Business</category>"
-            f"<description><![CDATA[<p>{row['text']}. {row['text']}.</p>]]></description>"
-            f"<pubDate>{format_datetime(datetime.fromisoformat(row['time']))}</pubDate></item>"
+            f"<pubDate>{row['time']}</pubDate></item>"
             for row in rows[start : start + FEED_ENTRIES]
         )
-        feed = f'<rss version="2.0"><channel><title>{title}</title>{items}</channel></rss>'
+        feed = f'<rss version="2.0"><channel><title>Wire</title>{items}</channel></rss>'
         (path / f"{start:07}.xml").write_text(feed)
 
 
@@ -114,10 +110,9 @@ READERS = {
     "parquet": parquet,
     "xlsx": workbook,
     "rss": feeds,
-    "ill-formed.rss": lambda path, rows: feeds(path, rows, "Wire & Post"),
 }
 WRITERS = {"to-jsonl": "jsonl", "to-csv": "csv", "to-parquet": "parquet"}
-FEWER = {"xlsx": 4, "rss": 10, "ill-formed.rss": 10}
+FEWER = {"xlsx": 4, "rss": 10}
 """These are slow to make or to read, so their large inputs are this many times smaller."""
 
 
@@ -129,7 +124,7 @@ def read(path, count):
     began = time.process_time()
     assert sum(map(len, batches(path))) == count
     seconds = time.process_time() - began
-    # Workbooks are read in a child process, whose time is known once it has ended.
+    # Workbooks and feeds are read in a child process, whose time is known once it has ended.
     child_peak = sum(peak(child.pid) for child in multiprocessing.active_children())
     if loky := sys.modules.get("loky"):
         loky.get_reusable_executor(reuse=True).shutdown()

@@ -24,7 +24,7 @@ def test_a_command_says_how_to_install_its_extra(words, tmp_path):
 
 @pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
 def test_plain_files_load_no_library_that_other_formats_need(name, tmp_path):
-    heavy = {"pyarrow", "dateparser", "narwhals", "loky", "python_calamine", "faust"}
+    heavy = {"pyarrow", "dateparser", "narwhals", "feedparser", "loky", "python_calamine", "faust"}
     (tmp_path / "a.csv").write_text(
         "title,at,tag\nFähre fällt aus,2 March 2026 9:00,Budget 2026\n", "utf-8"
     )

@@ -9,7 +9,6 @@ import orjson
 from stream_pefhc.errors import InputError
 from stream_pefhc.records import failures, feeds, limits, names, shapes, sources
 from stream_pefhc.records.documents import split_document
-from stream_pefhc.records.entries import read_feed
 from stream_pefhc.records.items import Deletion, Item, Notice, Record, Rejection
 from stream_pefhc.records.json_text import LOOKS_LIKE_JSON, load_json, to_hold
 from stream_pefhc.records.maker import as_fields, as_scope
@@ -91,7 +90,7 @@ class Decoder:
 
     def feed(self, data: bytes, place: str) -> list[Item]:
         """An RSS or Atom document. Raises InputError if it is none."""
-        entries, whole = read_feed(data)
+        entries, whole = feeds.read_feed(data)
         self._posts.message = None
         items = self._entries(entries, None, place)
         if not whole:

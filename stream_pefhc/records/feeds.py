@@ -1,15 +1,39 @@
-"""What RSS, Atom and JSON Feed have in common: how each is told, and how entries are named."""
+"""RSS and Atom, through feedparser, and JSON Feed.
 
+Some markup takes feedparser a time that grows with the square of its size, inside regular
+expressions that nothing can interrupt. So all but small feeds are read in a process of their own,
+with a cap on its CPU time.
+"""
+
+import contextlib
+import io
 import re
 import zlib
 from collections import defaultdict
 from typing import Any
 
+from stream_pefhc.errors import InputError
+from stream_pefhc.records.isolation import isolated
 from stream_pefhc.records.sources import from_html
+from stream_pefhc.records.times import format_time, optional_time
+from stream_pefhc.records.written_dates import Allowance
 
 LOOKS_LIKE_XML = re.compile(
     r"\s*<(?:\?xml|!--|!doctype\s|(?:rss|feed|rdf:RDF|atom:feed|html)[\s>])", re.IGNORECASE
 )
+_END = re.compile(rb"</(?:rss|(?:\w+:)?feed|rdf:RDF)\s*>", re.IGNORECASE)
+_SMALL = 2**14
+_CPU_SECONDS, _BYTES_A_CPU_SECOND = 3, 2**19
+
+Feed = tuple[list[dict[str, Any]], bool]
+"""The entries, each with `id`, `title` and `time` among its fields, and whether it is whole."""
+
+
+def read_feed(data: bytes) -> Feed:
+    if len(data) <= _SMALL:
+        return _parse(data)
+    too_much = "the feed takes too much time or memory to read; its markup is not usual"
+    return isolated(_parse, data, too_much, _CPU_SECONDS + len(data) // _BYTES_A_CPU_SECOND)
 
 
 def is_json_feed(value: dict[str, Any]) -> bool:
@@ -58,3 +82,40 @@ def _link(entry: dict[str, Any]) -> Any:
 
 def _link_and_title(entry: dict[str, Any]) -> str:
     return f"{entry['id']}#{zlib.crc32(ascii(entry.get('title')).encode()):08x}"
+
+
+def _parse(data: bytes) -> Feed:
+    import feedparser
+
+    try:
+        if b"<!ENTITY" in feedparser.encodings.convert_to_utf8({}, data, {}):
+            raise InputError("it declares XML entities, which can expand without bound")
+        # Bare bytes would be tried as a file's name.
+        feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+    except InputError:
+        raise
+    except Exception as error:  # feedparser promises not to raise, but does on some damage
+        raise InputError(f"it is not a readable feed ({type(error).__name__})") from None
+    if not feed.get("version"):
+        raise InputError("it is XML or HTML but not RSS or Atom; convert it to JSON Lines or CSV")
+    title = {"feed_title": feed.feed.get("title")}
+    whole = not feed.bozo or bool(_END.search(data))
+    allowance = Allowance()
+    return [_fields(entry, allowance) | title for entry in feed.entries], whole
+
+
+def _fields(parsed: Any, allowance: Allowance) -> dict[str, Any]:
+    entry = dict(parsed)
+    fields = {k: v for k, v in entry.items() if not k.endswith(("_parsed", "_detail", "islink"))}
+    for name in ("title", "summary"):
+        if "html" in entry.get(f"{name}_detail", {}).get("type", ""):
+            fields[name] = from_html(entry[name])
+    fields["id"] = entry.get("id") or entry.get("link")
+    # A microblog's entries have no title.
+    fields["title"] = fields.get("title") or fields.get("summary")
+    # feedparser's own reading takes a zone that it does not know for UTC.
+    fields["time"] = entry.get("published") or entry.get("updated")
+    with contextlib.suppress(InputError):
+        if seconds := optional_time(fields["time"], allowance=allowance):
+            fields["time"] = format_time(seconds)
+    return fields

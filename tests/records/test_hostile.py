@@ -138,11 +138,7 @@ ATTACKS = {
     "long line": (lambda: bomb(b'{"text": "', b"x", 20, b'\n{"text": "Gas"}'), ["larger", "Gas"]),
     "open quotes": (lambda: b"id,text\n" + b'",a,"\n' * 50_000 + b'"x\n1,Gas', ["Gas"]),
     "entities": (lambda: LAUGHS, ["declares XML entities"]),
-    "open feed": (
-        lambda: b"<rss><item>" + b"<a b='&c " * 10**5 + b"<a></b>" * 10**5,
-        ["cut short"],
-    ),
-    "feed of tags": (lambda: b"<rss>" + b"<a>" * 2 * 10**6, ["limit of"]),
+    "slow feed": (lambda: b"<rss><channel><item><author>%b</author>" % (b"a." * 200_000), ["time"]),
     "open tags": (lambda: b'{"uri": "u", "content": "%b"}' % (b"<a " * 10**6), ["limit"]),
     "deep line": (lambda: b'{"text": "Oil"}\n{"a":' + b"[" * 10**6, ["Oil", "nested deeper"]),
 }
