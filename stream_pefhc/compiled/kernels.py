@@ -23,6 +23,14 @@ lanes = range
 """For a loop over float32 rows whose turns are independent. Plain code takes them in one step."""
 
 
+def prefetch(array: Any, at: int) -> None:
+    """Start to bring an item or a row into the processor's cache. Any index is safe.
+
+    A read of the window that misses the cache costs as much as hundreds of sums. Reads that are
+    announced together wait together.
+    """
+
+
 class _Pace:
     spent = 0.0
     expected = 0.0

@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Any, cast
 
 import numba
-from llvmlite import binding
+from llvmlite import binding, ir
 from numba.core import caching, codegen, compiler, compiler_lock, registry, targetconfig, types
 from numba.core.typed_passes import NopythonRewrites
+from numba.extending import lower_builtin, type_callable
 
 from stream_pefhc.compiled.filing import CHECKED, cache_folder, shelf, writable_folder
+from stream_pefhc.compiled.kernels import prefetch
 
 config: Any = numba.config  # filled in at import, so it has no declared attributes
 
@@ -45,6 +47,23 @@ def _widen_generic_processor() -> None:
 
 
 _widen_generic_processor()
+
+
+def _call_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    at = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    byte_pointer, small = ir.IntType(8).as_pointer(), ir.IntType(32)
+    offset = builder.mul(at, builder.extract_value(array.strides, 0))
+    address = builder.gep(builder.bitcast(array.data, byte_pointer), [offset])
+    form = ir.FunctionType(ir.VoidType(), [byte_pointer, small, small, small])
+    function = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], form)
+    # The flags say: for reading, into every level of the cache, as data.
+    builder.call(function, [address, small(0), small(3), small(1)])
+    return context.get_dummy_value()
+
+
+type_callable(prefetch)(lambda context: lambda array, at: types.none)
+lower_builtin(prefetch, types.Array, types.Integer)(_call_prefetch)
 
 
 class _Locator(caching.UserProvidedCacheLocator):

@@ -12,7 +12,7 @@ import xxhash
 from stream_pefhc.errors import ModelError
 from stream_pefhc.recognition.features.catalogue import FEATURES, TURNED
 from stream_pefhc.recognition.findings import BLOCKS
-from stream_pefhc.recognition.score_kernels import Weights, classify
+from stream_pefhc.recognition.score_kernels import Weights, log_odds
 from stream_pefhc.text.sentences import Array
 
 SHIPPED = Path(__file__).parent.parent / "data" / "recogniser.json"
@@ -139,14 +139,10 @@ class Classifier:
 
     def margins(self, features: Array) -> Array:
         """[2, pair]: the log-odds that the first covers the second, and the other way round."""
-        out = np.empty((2, len(features)), np.float32)
-        scratch = np.empty_like(self._weights.weights), np.empty_like(self._weights.outputs)
-        classify(self._weights, features, self._columns, *scratch, out[0])
+        covered = log_odds(self._weights, features, self._columns)
         if self._symmetric:
-            out[1] = out[0]
-        else:
-            classify(self._weights, features, TURNED[self._columns], *scratch, out[1])
-        return out
+            return np.array([covered, covered])
+        return np.array([covered, log_odds(self._weights, features, TURNED[self._columns])])
 
 
 def _retire(body: dict[str, Any], feature: str) -> None:

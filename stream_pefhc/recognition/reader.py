@@ -32,7 +32,10 @@ class Reader:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            FOLDER / "model.onnx", options, providers=["CPUExecutionProvider"]
+            FOLDER / "model.onnx",
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # the fused step is the slower one
         )
         self._pieces = WordPieces(FOLDER / "vocab.txt")
         self._shares = orjson.loads(SHARES.read_bytes())

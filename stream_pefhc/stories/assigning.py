@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_pefhc.compiled import inner
+from stream_pefhc.compiled import inner, prefetch
 from stream_pefhc.stories import likeness, profiles
 from stream_pefhc.stories.profiles import Profile, in_time, near
 from stream_pefhc.stories.threads import (
@@ -25,6 +25,7 @@ from stream_pefhc.stories.threads import (
     first_term,
     latest_of,
     newest_member,
+    prefetch_buckets,
     retire,
     take_step,
 )
@@ -74,6 +75,9 @@ class Model(NamedTuple):
 class Scratch(NamedTuple):
     asker: Profile
     story: Profile
+    cursors: Array
+    users: Array
+    """By the asker's word: the latest records that have it, or NOBODY."""
     offers: Array
     places: Array
     evidence: Array
@@ -92,6 +96,8 @@ class Scratch(NamedTuple):
         return cls(
             Profile.make(),
             Profile.make(),
+            np.zeros(profiles.MOST_WORDS, np.int64),
+            np.zeros((profiles.MOST_WORDS, _WALKED), np.int64),
             np.zeros(_MOST_OFFERS, OFFER),
             np.zeros(_OFFER_PLACES, np.uint8),
             evidence,
@@ -134,31 +140,55 @@ def _vote(scratch: Scratch, count: int, latest: int, vote: float) -> int:
 
 
 @inner
-def _gather_offers(threads: Threads, scratch: Scratch, own: int) -> int:
-    """Let the asker's words vote for the latest stories that have them."""
-    asker, floor, count = scratch.asker, threads.totals[0]["floor"], 0
-    for place in range(asker.sums[0]["words"]):
-        word = asker.words[place]
-        if word["share"] <= 0.2:
-            continue
-        vote = (word["share"] * word["weight"]) ** 2 / asker.sums[0]["mass"]
-        at = chain_head(threads, word["stem"])
-        for _ in range(_WALKED):
-            if at < 0 or threads.terms[at]["slot"] < floor:
-                break
-            if threads.terms[at]["stem"] == word["stem"]:
-                latest = latest_of(threads.rows, threads.terms[at]["slot"])
-                if latest != own:
-                    count = _vote(scratch, count, latest, vote)
-            at = chain_next(threads, at)
-    for at in range(count):
-        scratch.places[scratch.offers[at]["place"]] = 0
-    return count
+def _find_users(threads: Threads, scratch: Scratch) -> None:
+    """The words' chains are walked side by side, so that their reads of memory overlap."""
+    words, cursors, floor = scratch.asker.words, scratch.cursors, threads.totals[0]["floor"]
+    count = scratch.asker.sums[0]["words"]
+    for place in range(count):
+        word = words[place]
+        cursors[place] = chain_head(threads, word["stem"]) if word["share"] > 0.2 else -1
+        prefetch(threads.terms, cursors[place])
+    for depth in range(_WALKED):
+        for place in range(count):
+            at, user = cursors[place], NOBODY
+            if at >= 0 and threads.terms[at]["slot"] >= floor:
+                if threads.terms[at]["stem"] == words[place]["stem"]:
+                    user = threads.terms[at]["slot"]
+                    prefetch(threads.rows, user)
+                    prefetch(threads.rows, user + 1)  # a row can straddle two lines of the cache
+                cursors[place] = chain_next(threads, at)
+                prefetch(threads.terms, cursors[place])
+            scratch.users[place, depth] = user
 
 
 @inner
-def _take_best_offer(offers: Array, count: int, least: float) -> int:
-    best = NOBODY
+def _gather_offers(threads: Threads, scratch: Scratch, own: int) -> int:
+    """Let the asker's words vote for the latest stories that have them."""
+    asker, count = scratch.asker, 0
+    _find_users(threads, scratch)
+    for place in range(asker.sums[0]["words"]):
+        word = asker.words[place]
+        vote = (word["share"] * word["weight"]) ** 2 / asker.sums[0]["mass"]
+        for depth in range(_WALKED):
+            if scratch.users[place, depth] != NOBODY:
+                latest = latest_of(threads.rows, scratch.users[place, depth])
+                if latest != own:
+                    count = _vote(scratch, count, latest, vote)
+    kept = 0
+    for at in range(count):
+        offer = scratch.offers[at]
+        scratch.places[offer["place"]] = 0
+        if offer["vote"] > _LEAST_VOTE:
+            prefetch(threads.steps, offer["latest"])
+            prefetch(threads.terms, first_term(threads, offer["latest"]))
+            scratch.offers[kept] = offer
+            kept += 1
+    return kept
+
+
+@inner
+def _take_best_offer(offers: Array, count: int) -> int:
+    best, least = NOBODY, 0.0
     for at in range(count):
         if offers[at]["vote"] > least:
             best, least = at, offers[at]["vote"]
@@ -217,7 +247,7 @@ def _best_story(
     count = _gather_offers(threads, scratch, own)
     best, best_score, embedded = NOBODY, _TO_JOIN if own == NOBODY else _TO_MERGE, False
     for _ in range(_COMPARED):
-        latest = _take_best_offer(scratch.offers, count, _LEAST_VOTE)
+        latest = _take_best_offer(scratch.offers, count)
         if latest == NOBODY:
             break
         profiles.clear(story)
@@ -320,6 +350,8 @@ def advance(
         while done < len(retirements) and retirements[done, 0] <= slot:
             retire(threads, retirements[done, 1])
             done += 1
+        if slot + 1 < slots[1]:
+            prefetch_buckets(threads, slot + 1)
         if task != FOLLOW:
             decide_step(threads, model, scratch, slot, base)
         if task != ASK:

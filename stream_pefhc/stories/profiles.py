@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_pefhc.compiled import inner
+from stream_pefhc.compiled import inner, prefetch
 from stream_pefhc.stories.threads import (
     ANCHOR,
     BUCKETS,
@@ -21,6 +21,7 @@ from stream_pefhc.stories.threads import (
 )
 from stream_pefhc.text.kinds import NO_VECTOR
 from stream_pefhc.text.sentences import Array
+from stream_pefhc.text.token_kernels import Token
 
 MOST_WORDS = 255
 _PLACES = 1024
@@ -125,6 +126,7 @@ def add_record(profile: Profile, threads: Threads, slot: int) -> None:
         if not profile.places[place]:
             if sums["words"] == MOST_WORDS:
                 continue
+            prefetch(threads.buckets, term["stem"] % BUCKETS)
             word = profile.words[sums["words"]]
             word["stem"], word["vector"], word["place"] = term["stem"], term["vector"], place
             word["rarity"], word["marks"] = term["rarity"] / 255, 0
@@ -145,12 +147,18 @@ def add_story(
     """Add the latest members that the record at `slot` may see."""
     profile.sums[0]["all_members"] = threads.steps[latest]["members"] if latest >= 0 else 0
     member, floor = newest_member(threads.rows, latest), threads.totals[0]["floor"]
+    start = stop = profile.sums[0]["members"]
     for _ in range(most):
         if member < floor:
             break
         if in_time(threads.rows, slot, member, span):
-            add_record(profile, threads, member)
+            first = first_term(threads, member)
+            for at in range(first, first + threads.rows[member]["terms"] + 3, 4):
+                prefetch(threads.terms, at)
+            profile.members[stop], stop = member, stop + 1
         member = member_before(threads.rows, member)
+    for at in range(start, stop):
+        add_record(profile, threads, profile.members[at])
 
 
 @inner
@@ -236,14 +244,24 @@ def common_anchor(one: Array, other: Array) -> float:
 
 
 @inner
+def _is_embedded(word: Token) -> bool:
+    return bool(word["vector"] != NO_VECTOR and word["share"] > 0.13)
+
+
+@inner
 def embed(profile: Profile, table: Array) -> None:
     """Sum the vectors of its words, but for those that few of its members have."""
     vector = profile.vector
     for at in range(DIMENSIONS):
         vector[at] = 0
     for place in range(profile.sums[0]["words"]):
+        if _is_embedded(profile.words[place]):
+            row = table[profile.words[place]["vector"]]
+            for at in (0, DIMENSIONS // 2, DIMENSIONS - 1):
+                prefetch(row, at)
+    for place in range(profile.sums[0]["words"]):
         word = profile.words[place]
-        if word["vector"] != NO_VECTOR and word["share"] > 0.13:
+        if _is_embedded(word):
             row, part = table[word["vector"]], word["share"] * word["weight"]
             for at in range(DIMENSIONS):
                 vector[at] += part * np.float32(row[at])

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_pefhc.compiled import inner
+from stream_pefhc.compiled import inner, prefetch
 from stream_pefhc.text.sentences import Array
 
 NO_STORY = -1
@@ -100,6 +100,13 @@ def scope_bucket(threads: Threads, slot: int) -> int:
 def chain_head(threads: Threads, stem: int) -> int:
     """The position of the latest term in this stem's bucket. It is negative if there is none."""
     return int(threads.buckets[stem % BUCKETS]["head"] - 1 - threads.totals[0]["dropped_terms"])
+
+
+@inner
+def prefetch_buckets(threads: Threads, slot: int) -> None:
+    first = first_term(threads, slot)
+    for at in range(first, first + threads.rows[slot]["terms"]):
+        prefetch(threads.buckets, threads.terms[at]["stem"] % BUCKETS)
 
 
 @inner

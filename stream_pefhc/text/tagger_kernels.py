@@ -6,7 +6,7 @@ vector registers. With shapes read at run time the same code is several times sl
 
 import numpy as np
 
-from stream_pefhc.compiled import inner, kernel, lanes
+from stream_pefhc.compiled import inner, kernel, lanes, prefetch
 from stream_pefhc.text.sentences import MARK, Array
 
 WIDTH = 32
@@ -70,6 +70,7 @@ def best_tags(
         first = starts[sentence]
         length = starts[sentence + 1] - first
         for i in range(length):
+            prefetch(embeddings, codes[min(first + length + i, len(codes) - 1)])
             code = codes[first + i]
             for j in range(WIDTH):
                 words[i, j] = np.float32(embeddings[code, j]) * _PER_STEP

@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stream_pefhc.compiled import inner
-from stream_pefhc.engine.candidates.postings import KEYS_USED, Postings, bucket_of, first_from, post
+from stream_pefhc.engine.candidates.postings import (
+    KEYS_USED,
+    Postings,
+    bucket_of,
+    first_from,
+    post,
+    prefetch_lists,
+)
 from stream_pefhc.engine.window.columns import matchable
 from stream_pefhc.text.counting import EVERY_TEXT, ending_key
 from stream_pefhc.text.sentences import NAME, NOUN, VERB, Array, Sentences
@@ -150,6 +157,7 @@ def insert(
                 count += cluster_keys(sentences, slot, keying, keys[count : count + MAX_KEYS])
         scope = facts[slot]["scope"]
         keys[count], keys[count + 1] = sentences.keys[slot] | _WHOLE_TEXT, _IN_SCOPE
+        prefetch_lists(postings, keys[:count], scope)
         for key in keys[: count + (2 if scope else 1)]:
             if not post(postings, key ^ scope, slot):
                 return slot

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_pefhc.compiled import inner
+from stream_pefhc.compiled import inner, prefetch
 from stream_pefhc.text.sentences import Array
 
 BUCKET = np.dtype([("key", np.uint64), ("start", np.int32), ("size", np.int32)], align=True)
@@ -26,12 +26,29 @@ class Postings(NamedTuple):
 
 
 @inner
+def _home_of(table: Array, key: np.uint64) -> int:
+    return int(np.int64(((key * _MIX) >> _HALF) * np.uint64(len(table)) >> _HALF))
+
+
+@inner
 def bucket_of(table: Array, key: np.uint64) -> int:
     """The key's bucket, or the free one where it would go."""
-    at = int(np.int64(((key * _MIX) >> _HALF) * np.uint64(len(table)) >> _HALF))
+    at = _home_of(table, key)
     while table[at]["size"] and table[at]["key"] != key:
         at = at + 1 if at + 1 < len(table) else 0
     return at
+
+
+@inner
+def prefetch_lists(postings: Postings, keys: Array, scope: np.uint64) -> None:
+    """The buckets of these keys, and then both ends of each one's list."""
+    table, pool, _ = postings
+    for key in keys:
+        prefetch(table, _home_of(table, key ^ scope))
+    for key in keys:
+        bucket = table[bucket_of(table, key ^ scope)]
+        prefetch(pool, bucket["start"])
+        prefetch(pool, bucket["start"] + bucket["size"] - 1)
 
 
 @inner

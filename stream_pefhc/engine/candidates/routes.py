@@ -45,20 +45,26 @@ class Clusters(NamedTuple):
 
 
 @inner
+def _has_verb(sentences: Sentences, slot: int) -> bool:
+    for at in range(sentences.starts[slot], sentences.starts[slot + 1]):
+        if sentences.tokens[at]["tag"] == VERB and sentences.tokens[at]["sense"] >= 0:
+            return True
+    return False
+
+
+@inner
 def _share_cluster(sentences: Sentences, a: int, b: int, tops: Ragged) -> bool:
     """Sentences without a verb share NO_VERB."""
     tokens, starts = sentences.tokens, sentences.starts
-    verbless = True
     for at in range(starts[a], starts[a + 1]):
         sense = tokens[at]["sense"]
         if tokens[at]["tag"] == VERB and sense >= 0:
-            verbless = False
             for other in range(starts[b], starts[b + 1]):
                 if tokens[other]["tag"] == VERB and tokens[other]["sense"] >= 0:
                     for top in tops.values[tops.starts[sense] : tops.starts[sense + 1]]:
                         if holds(tops, tokens[other]["sense"], top):
                             return True
-    return verbless
+    return not _has_verb(sentences, a)
 
 
 @inner
@@ -92,6 +98,9 @@ def offer_candidates(
     postings, sentences, facts, keying = corpus
     count = 0
     for slot in slots:
+        # Sentences without a verb share NO_VERB under every hierarchy.
+        if regrouping and not _has_verb(sentences, slot):
+            continue
         first = count
         repeat = latest_repeat(postings, facts, sentences.keys[slot], slot, keying.span)
         if repeat >= 0:

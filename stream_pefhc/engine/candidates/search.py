@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_pefhc.compiled import inner
+from stream_pefhc.compiled import inner, prefetch
 from stream_pefhc.engine.candidates.keys import MAX_KEYS, latest_repeat, scoped_bucket, window_size
-from stream_pefhc.engine.candidates.postings import Postings, first_from
+from stream_pefhc.engine.candidates.postings import Postings, first_from, prefetch_lists
 from stream_pefhc.engine.window.columns import matchable, near
 from stream_pefhc.text.sentences import Array, Sentences
 
@@ -65,6 +65,7 @@ def _insert_sorted(values: Array, count: int, value: int) -> None:
 @inner
 def _rarest_first(postings: Postings, facts: Array, scratch: Scratch, keys: int, slot: int) -> int:
     count, floor = 0, slot - facts[slot]["reach"]
+    prefetch_lists(postings, scratch.keys[:keys], facts[slot]["scope"])
     for key in scratch.keys[:keys]:
         bucket = scoped_bucket(postings, facts, slot, key)
         stop = first_from(postings.pool, bucket["start"], bucket["start"] + bucket["size"], slot)
@@ -139,19 +140,24 @@ def search(
             touched[seen] = earlier
             seen += overlap[earlier] == 0
             overlap[earlier] += weight
-    kept, least = 0, int(effort.share * total)
+    kept, least, enough = 0, int(effort.share * total), 0
     for earlier in touched[:seen]:
-        shared = overlap[earlier]
+        if overlap[earlier] >= least:
+            prefetch(facts, earlier)
+            prefetch(facts, earlier + 1)  # a row can straddle two lines of the cache
+            touched[enough], enough = earlier, enough + 1
+        else:
+            overlap[earlier] = 0
+    for earlier in touched[:enough]:
+        order = -(overlap[earlier] * _SLOTS + earlier)
         overlap[earlier] = 0
-        if shared >= least:
-            order = -(shared * _SLOTS + earlier)
-            if (kept < effort.kept or order < best[kept - 1]) and _stands(
-                postings, sentences, facts, slot, earlier, span
-            ):
-                _insert_sorted(best, kept, order)
-                kept = min(kept + 1, effort.kept)
-                if kept == effort.kept:
-                    least = -best[kept - 1] // _SLOTS
+        if (kept < effort.kept or order < best[kept - 1]) and _stands(
+            postings, sentences, facts, slot, earlier, span
+        ):
+            _insert_sorted(best, kept, order)
+            kept = min(kept + 1, effort.kept)
     for rank in range(kept):
         best[rank] = -best[rank] % _SLOTS
+        prefetch(sentences.starts, best[rank])
+        prefetch(sentences.keys, best[rank])
     return kept

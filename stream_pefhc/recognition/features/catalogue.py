@@ -59,7 +59,8 @@ def feature_table(pairs: Array, sides: Array) -> Array:
     """float32 [pair, feature] in the order of FEATURES, from the records that kernels fill."""
     own = pairs.view(np.float32).reshape(len(pairs), PAIR.itemsize // 4)
     both = sides.view(np.float32).reshape(len(pairs), 2, SIDE.itemsize // 4)
-    return np.hstack([own, both.min(axis=1), both.max(axis=1), both[:, 0], both[:, 1]])
+    first, second = both[:, 0], both[:, 1]
+    return np.hstack([own, np.minimum(first, second), np.maximum(first, second), first, second])
 
 
 def chosen_features(names: str) -> tuple[str, ...]:
