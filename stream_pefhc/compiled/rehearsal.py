@@ -10,8 +10,11 @@ from stream_pefhc.compiled import plain
 from stream_pefhc.compiled.kernels import Kernel
 from stream_pefhc.engine.candidates.postings import no_postings, repacked
 from stream_pefhc.engine.opening import open_engine
+from stream_pefhc.recognition import screen
+from stream_pefhc.recognition.scoring import Pairs
 from stream_pefhc.records.items import Record
 from stream_pefhc.settings import Settings
+from stream_pefhc.text.analysis import Analyser
 
 _TEXTS = (
     "Mill buys rival bakery for $3 million",
@@ -35,6 +38,7 @@ def rehearse() -> None:
     engine.upkeep(final=True)
     engine.tree()
     repacked(no_postings())
+    screen.evidence(Pairs.of(Analyser(), _TEXTS[:1], _TEXTS[1:2]))
 
 
 @contextmanager

@@ -10,11 +10,12 @@ from stream_pefhc.recognition.alignments import Alignments
 from stream_pefhc.recognition.explanation import Explanation
 from stream_pefhc.recognition.features.catalogue import FROM_STREAM, feature_table
 from stream_pefhc.recognition.features.rarity import RECENT_DAYS
-from stream_pefhc.recognition.findings import FOREIGN, REPEAT, TOO_SHORT, bits_of
+from stream_pefhc.recognition.findings import FOREIGN, REPEAT, TOO_SHORT, UNLIKE, bits_of
 from stream_pefhc.recognition.measuring import examined
 from stream_pefhc.recognition.model import SHIPPED, Classifier, Model
 from stream_pefhc.recognition.reader import DOUBT, load_reader
 from stream_pefhc.recognition.scoring import Pairs, Scores
+from stream_pefhc.recognition.screen import Screen
 from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
 
@@ -34,7 +35,14 @@ def scores_from(margins: Array, findings: Array, blocks: int, share: float) -> A
 class Recogniser:
     """A `Scorer` that aligns each pair and gives its features to a model."""
 
-    def __init__(self, model: Model, threshold: float | None = None, fast: bool = False) -> None:
+    def __init__(
+        self,
+        model: Model,
+        threshold: float | None = None,
+        fast: bool = False,
+        shipped: bool = False,
+    ) -> None:
+        """Only the `shipped` model has a screen."""
         self.model = model
         self.threshold = model.threshold if threshold is None else threshold
         self._reviews = model.reviewed and not fast
@@ -42,6 +50,7 @@ class Recogniser:
         self._classifier, self._blocks = Classifier(model), bits_of(model.blocks)
         self._reads_stream = not FROM_STREAM.isdisjoint(model.features)
         self._alignments = Alignments()
+        self._screen = Screen(min(self.doubt[0], self.threshold)) if shipped else None
 
     @classmethod
     def load(
@@ -50,7 +59,7 @@ class Recogniser:
         threshold: float | None = None,
         fast: bool = False,
     ) -> "Recogniser":
-        return cls(Model.load(path or SHIPPED), threshold, fast)
+        return cls(Model.load(path or SHIPPED), threshold, fast, shipped=not path)
 
     def score(self, pairs: Pairs, screen: bool = False) -> Scores:
         stop_at = REPEAT | TOO_SHORT
@@ -58,11 +67,14 @@ class Recogniser:
             stop_at |= self._blocks
         if not self._reads_stream:
             pairs = pairs._replace(counter=None)
-        parts = spread(
-            lambda start: self._score(pairs.some(slice(start, start + _AT_ONCE)), stop_at),
-            range(0, max(len(pairs.first), 1), _AT_ONCE),
-        )
-        return Scores(*map(np.concatenate, zip(*parts, strict=True)))
+        if not (screen and self._screen):
+            return self._score_all(pairs, stop_at)
+        count, hopeful = len(pairs.first), self._screen.hopeful(pairs)
+        scores = Scores(*np.zeros((2, count), np.float32), np.full(count, UNLIKE))
+        found = self._score_all(pairs.some(hopeful), stop_at)
+        for column, values in zip(scores, found, strict=True):
+            column[hopeful] = values
+        return scores
 
     def review(self, pairs: Pairs, scores: Scores) -> Scores:
         both, (low, high) = np.array([scores.covered, scores.covering]), self.doubt
@@ -89,6 +101,13 @@ class Recogniser:
         self, analyser: Analyser, texts_a: Sequence[str], texts_b: Sequence[str]
     ) -> list[Explanation]:
         return self._alignments.explain(analyser, texts_a, texts_b)
+
+    def _score_all(self, pairs: Pairs, stop_at: int) -> Scores:
+        parts = spread(
+            lambda start: self._score(pairs.some(slice(start, start + _AT_ONCE)), stop_at),
+            range(0, max(len(pairs.first), 1), _AT_ONCE),
+        )
+        return Scores(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _score(self, pairs: Pairs, stop_at: int) -> Scores:
         out = examined(pairs, stop_at)

@@ -66,7 +66,7 @@ class Scorer(Protocol):
     """`review` may change a score from the first of these up to the second."""
 
     def score(self, pairs: Pairs, screen: bool = False) -> Scores:
-        """With `screen`, a pair that cannot reach the threshold may get 0, at little cost."""
+        """With `screen`, a pair that has next to no chance of a yes may get 0, at little cost."""
 
     def review(self, pairs: Pairs, scores: Scores) -> Scores:
         """Take a closer look at scored pairs. It may be slow, so ask only where it matters."""

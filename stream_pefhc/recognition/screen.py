@@ -1,5 +1,6 @@
-"""A tiny network that foresees which pairs the shipped model would refuse, at a twentieth of its
-cost. Most of a large window's candidates are of that kind. training/recogniser/screen.py fits it.
+"""A tiny network that foresees which pairs the shipped model would refuse.
+
+Most of a large window's candidates are of that kind. training/recogniser/screen.py fits it.
 """
 
 import functools
@@ -16,6 +17,8 @@ from stream_pefhc.text.sentences import Array
 
 PATH = Path(__file__).parent.parent / "data" / "recogniser-screen.npz"
 
+CUTS = {0.3: -5.0, 0.8: -3.5}
+"""By the least score that is wanted, the log-odds under which a pair is passed over."""
 _LEAST_TEXTS = 1024
 """A smaller window has few candidates, so all are scored."""
 
@@ -39,22 +42,22 @@ def screenable(pairs: Pairs) -> Array:
 
 
 class Screen:
-    def __init__(self, weights: Weights, least_odds: float) -> None:
-        self._weights, self._least_odds = weights, least_odds
+    def __init__(self, least_score: float) -> None:
+        """It keeps the pairs that may get this score, and all pairs if the score is very low."""
+        cuts = [odds for score, odds in CUTS.items() if score <= least_score]
+        self._least_odds = max(cuts, default=None)
 
     def hopeful(self, pairs: Pairs) -> Array:
         """True for each pair that is worth scoring."""
-        kept, rows = np.ones(len(pairs.first), np.bool_), screenable(pairs)
-        if len(rows):
-            odds = log_odds(self._weights, evidence(pairs.some(rows)), np.arange(WIDTH))
+        kept = np.ones(len(pairs.first), np.bool_)
+        if self._least_odds is not None and len(rows := screenable(pairs)):
+            odds = log_odds(_load_weights(), evidence(pairs.some(rows)), np.arange(WIDTH))
             kept[rows] = odds >= self._least_odds
         return kept
 
 
 @functools.cache
-def load_screen(least_score: float) -> Screen | None:
-    """For a caller who wants every pair with such a score. There is none for a very low one."""
+def _load_weights() -> Weights:
     with np.load(PATH) as file:
-        arrays = {name: file[name] if file[name].ndim else float(file[name]) for name in file}
-    cuts = [odds for score, odds in arrays.pop("cuts").tolist() if score <= least_score]
-    return Screen(Weights(**arrays), max(cuts)) if cuts else None
+        *arrays, gamma, bias = (file[name] for name in Weights._fields)
+    return Weights._make([*arrays, float(gamma), float(bias)])

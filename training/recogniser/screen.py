@@ -18,7 +18,7 @@ from stream_pefhc.recognition.model import SHIPPED, Model
 from stream_pefhc.recognition.reader import DOUBT
 from stream_pefhc.recognition.recogniser import Recogniser
 from stream_pefhc.recognition.score_kernels import Weights, log_odds
-from stream_pefhc.recognition.screen import PATH, evidence, screenable
+from stream_pefhc.recognition.screen import CUTS, PATH, evidence, screenable
 from stream_pefhc.recognition.screen_kernels import WIDTH
 from stream_pefhc.records.items import Record
 from stream_pefhc.text.sentences import Array
@@ -26,8 +26,6 @@ from training.recogniser.corpus import bare, test_texts
 from training.recogniser.streams import STREAMS, candidates, read_stream
 
 _UNITS, _EPOCHS = 64, 12
-_MISSED = 0.002
-"""The share of any one stream's wanted pairs that the screen may lose."""
 
 
 def examples(data: Path, model: Model) -> Iterator[tuple[str, Array, Array]]:
@@ -64,15 +62,13 @@ def main() -> None:
     names, tables, scores = zip(*examples(parser.parse_args().data, model), strict=True)
     weights = fit(np.vstack(tables), np.concatenate(scores) >= DOUBT[0])
     odds = [log_odds(weights, table, np.arange(WIDTH)) for table in tables]
-    cuts = []
-    for least in (DOUBT[0], model.threshold):
-        wanted = [own[score >= least] for own, score in zip(odds, scores, strict=True)]
-        cut = min(np.quantile(each, _MISSED) for each in wanted if len(each) * _MISSED >= 1)
-        cuts.append((least, cut))
-        print(f"\n| scores from {least} | candidates | scored | wanted | lost |\n{'|---' * 5}|")
-        for name, own, each in zip(names, odds, wanted, strict=True):
-            print(f"| {name} | {len(own)} | {sum(own >= cut)} | {len(each)} | {sum(each < cut)} |")
-    np.savez(PATH, cuts=cuts, **weights._asdict())
+    for least, cut in CUTS.items():
+        print(f"\n| scores from {least} | candidates | kept | wanted | lost |\n{'|---' * 5}|")
+        for name, own, score in zip(names, odds, scores, strict=True):
+            kept, wanted = own >= cut, score >= least
+            counts = len(own), kept.sum(), wanted.sum(), (wanted & ~kept).sum()
+            print(f"| {name} | {' | '.join(f'{count:,}' for count in counts)} |")
+    np.savez(PATH, **weights._asdict())
 
 
 if __name__ == "__main__":
