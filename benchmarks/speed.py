@@ -22,7 +22,6 @@ import orjson
 import psutil
 import redis
 
-from benchmarks.speed_peers import PEERS
 from benchmarks.worker_input import write_wire
 from stream_pefhc import Deduplicator
 from stream_pefhc.engine.opening import open_engine
@@ -32,7 +31,7 @@ from stream_pefhc.settings import Settings
 from tests.support.servers import Redis
 
 PEFHC = (sys.executable, "-m", "stream_pefhc")
-YEAR = 902_975
+YEAR, LEAST = 902_975, 2_000
 START, COUNT = 300_000, 100_000
 
 
@@ -68,38 +67,63 @@ def write_texts(path, texts):
     return len(lines)
 
 
+def unpacked(data, folder, name):
+    path = folder / f"{Path(name).name}.jsonl"
+    if name == "wire":
+        write_wire(data, path, START, COUNT, times=False)
+    else:
+        path.write_bytes(lzma.decompress((data / f"{name}.jsonl.xz").read_bytes()))
+    return path
+
+
+def race(path, flags, pythons, runs):
+    """All take turns, so that a busy spell slows all alike. `pythons` has each peer's."""
+    commands = {"pefhc": (*PEFHC, "dedup", *flags, path)}
+    for name, python in pythons.items():
+        commands[name] = (python, "-m", "benchmarks.speed_peers", name, path)
+    turns = [{name: cost(*words).cpu for name, words in commands.items()} for _ in range(runs)]
+    seconds = {name: min(turn[name] for turn in turns) for name in commands}
+    count, ours = len(path.read_bytes().splitlines()), seconds.pop("pefhc")
+    print(f"{path.stem}, {count:,} records: pefhc {count / ours:,.0f} a CPU-second", *flags)
+    for name, theirs in seconds.items():
+        print(f"  {name} {count / theirs:,.0f}: pefhc is {theirs / ours:.2f}x")
+
+
 def peers(data, folder):
-    wire, tweets, tamil = (folder / f"{name}.jsonl" for name in ("wire", "tweets", "tamil"))
-    write_wire(data, wire, START, COUNT, times=False)
-    tweets.write_bytes(lzma.decompress((data / "streams/tweets.jsonl.xz").read_bytes()))
-    tables = [(data / f"pairs/tamil.{part}.tsv").read_text() for part in ("train", "test")]
-    rows = [row.split("\t") for table in tables for row in table.splitlines()[1:]]
-    write_texts(tamil, [text for row in rows for text in row[1:3]])
-    for path, names in ((wire, PEERS), (tweets, list(PEERS)[:3]), (tamil, list(PEERS)[:3])):
-        count, runs = len(path.read_bytes().splitlines()), 3
-        ours = cost(*PEFHC, "dedup", path, runs=runs).cpu
-        print(f"{path.stem}, {count:,} records: pefhc {count / ours:,.0f} a CPU-second")
-        for name in names:
-            command = (sys.executable, "-m", "benchmarks.speed_peers", name, path)
-            theirs = cost(*command, runs=1 if name in ("usearch", "semhash") else runs).cpu
-            print(f"  {name} {count / theirs:,.0f}: pefhc is {theirs / ours:.2f}x")
+    hashers = dict.fromkeys(("datasketch", "rensa"), sys.executable)
+    for name in ("wire", "streams/tweets", "feeds/de", "feeds/ta", "feeds/zh"):
+        race(unpacked(data, folder, name), ["--fast"], hashers, runs=3)
+
+
+def encoder(data, folder):
+    """MiniLM's libraries need a newer click than Faust allows, so they live in another Python."""
+    pythons = {"minilm": os.environ.get("MINILM_PYTHON", sys.executable)}
+    race(unpacked(data, folder, "stories/news"), [], pythons, runs=3)
+    race(unpacked(data, folder, "wire"), [], pythons, runs=1)
 
 
 def growth(data, folder):
+    """The least job is large enough to load the compiled kernels."""
     path, costs = folder / "wire.jsonl", {}
-    for count in (1, 90_000, YEAR):
+    for count in (LEAST, YEAR // 10, YEAR):
         write_wire(data, path, 0, count, times=False)
-        costs[count] = cost(*PEFHC, "dedup", path)
-    empty = costs.pop(1)
+        costs[count] = cost(*PEFHC, "dedup", "--fast", path)
+    base = costs.pop(LEAST)
     for count, each in costs.items():
+        more = count - LEAST
         print(
             f"{count:,} in one window: {1e6 * each.cpu / count:.1f} µs a headline "
-            f"({1e6 * (each.cpu - empty.cpu) / count:.1f} without the start), peak "
-            f"{each.memory / 1e6:,.0f} MB, of which {empty.memory / 1e6:,.0f} MB at the start and "
-            f"{(each.memory - empty.memory) / count:,.0f} B a headline"
+            f"({1e6 * (each.cpu - base.cpu) / more:.1f} without the start), peak "
+            f"{each.memory / 1e6:,.0f} MB, of which {base.memory / 1e6:,.0f} MB at the start and "
+            f"{(each.memory - base.memory) / more:,.0f} B a headline"
         )
+
+
+def stored(data, folder):
+    path = folder / "wire.jsonl"
+    write_wire(data, path, 0, YEAR, times=False)
     with Redis() as server:
-        cost(*PEFHC, "dedup", "--redis-url", server.url, path)
+        cost(*PEFHC, "dedup", "--fast", "--redis-url", server.url, path)
         held = redis.Redis.from_url(server.url).info("memory")["used_memory"]
         write_texts(path, ["One more"])
         load = cost(*PEFHC, "dedup", "--redis-url", server.url, path)
@@ -222,7 +246,10 @@ def stages(data, folder):
         print(f"{name}: {1e6 * seconds / COUNT:.1f} µs a record")
 
 
-PARTS = {part.__name__: part for part in (peers, growth, year, worst, interfaces, stages)}
+PARTS = {
+    part.__name__: part
+    for part in (peers, encoder, growth, stored, year, worst, interfaces, stages)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -12,41 +12,23 @@ import regex
 WORD = regex.compile(r"\w+")
 PERMUTATIONS = 128
 JACCARD = 0.7
-COSINE = 0.9
-BATCH = 512
+MINILM = "Xenova/all-MiniLM-L6-v2"
+BATCH = 32
 
 
 def words(text):
     return set(WORD.findall(text.lower()))
 
 
-def _minhash_lsh(sketches):
-    from datasketch import MinHashLSH
+def datasketch(texts):
+    """Its fastest form, which sets up the permutations once."""
+    from datasketch import MinHash, MinHashLSH
 
     index = MinHashLSH(threshold=JACCARD, num_perm=PERMUTATIONS)
-    for number, sketch in enumerate(sketches):
+    tokens = ([word.encode() for word in words(text)] for text in texts)
+    for number, sketch in enumerate(MinHash.generator(tokens, num_perm=PERMUTATIONS)):
         yield bool(index.query(sketch))
         index.insert(number, sketch)
-
-
-def datasketch(texts):
-    """A MinHash for each record as it comes, as in datasketch's LSH example."""
-    from datasketch import MinHash
-
-    def sketch(text):
-        made = MinHash(num_perm=PERMUTATIONS)
-        made.update_batch([word.encode() for word in words(text)])
-        return made
-
-    return _minhash_lsh(map(sketch, texts))
-
-
-def datasketch_bulk(texts):
-    """Its fastest form, which sets up the permutations once."""
-    from datasketch import MinHash
-
-    tokens = ([word.encode() for word in words(text)] for text in texts)
-    return _minhash_lsh(MinHash.generator(tokens, num_perm=PERMUTATIONS))
 
 
 def rensa(texts):
@@ -60,49 +42,29 @@ def rensa(texts):
         index.insert(number, sketch)
 
 
-class StaticEncoder:
-    """The mean of the shipped word vectors, in place of SemHash's own encoder and no slower."""
-
-    def __init__(self):
-        from stream_pefhc.text.vectors import load_vectors
-
-        self.vectors = load_vectors()
-
-    def encode(self, inputs, **_):
-        import numpy as np
-
-        rows = [
-            [row for row in map(self.vectors.row, words(text)) if row >= 0] or [0]
-            for text in inputs
-        ]
-        starts = np.cumsum([0, *map(len, rows[:-1])])
-        return np.add.reduceat(self.vectors.table[np.concatenate(rows)].astype(np.float32), starts)
-
-
-def usearch(texts):
+def minilm(texts):
+    """It only encodes, on one thread and in batches of like length. It finds no duplicates."""
     import numpy as np
-    from usearch.index import Index
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
 
-    encoder = StaticEncoder()
-    index = Index(ndim=encoder.vectors.table.shape[1], metric="cos")
-    for start in range(0, len(texts), BATCH):
-        vectors = encoder.encode(texts[start : start + BATCH])
-        numbers = np.arange(start, start + len(vectors))
-        index.add(numbers, vectors, threads=1)
-        found = index.search(vectors, 4, threads=1)
-        yield from (
-            ((found.keys < numbers[:, None]) & (found.distances <= 1 - COSINE)).any(1).tolist()
-        )
-
-
-def semhash(texts):
-    from semhash import SemHash
-
-    kept = set(SemHash.from_records(texts, model=StaticEncoder()).self_deduplicate(COSINE).selected)
-    return (text not in kept for text in texts)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    model = hf_hub_download(MINILM, "onnx/model_quantized.onnx")
+    session = onnxruntime.InferenceSession(model, options)
+    tokenizer = Tokenizer.from_file(hf_hub_download(MINILM, "tokenizer.json"))
+    tokenizer.no_padding()
+    pieces = sorted((each.ids for each in tokenizer.encode_batch_fast(texts)), key=len)
+    for start in range(0, len(pieces), BATCH):
+        batch = pieces[start : start + BATCH]
+        ids = np.array([each + [0] * (len(batch[-1]) - len(each)) for each in batch])
+        inputs = {"input_ids": ids, "attention_mask": np.sign(ids), "token_type_ids": 0 * ids}
+        (session.run(None, inputs)[0] * np.sign(ids)[..., None].astype(np.float32)).sum(axis=1)
+    return [False] * len(texts)
 
 
-PEERS = {peer.__name__: peer for peer in (datasketch, datasketch_bulk, rensa, usearch, semhash)}
+PEERS = {peer.__name__: peer for peer in (datasketch, rensa, minilm)}
 
 if __name__ == "__main__":
     records = [orjson.loads(line) for line in Path(sys.argv[2]).read_bytes().splitlines()]
