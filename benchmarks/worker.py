@@ -25,7 +25,7 @@ from tests.support.rig import PEFHC, Stream, wait_for
 from tests.support.servers import Kafka, Redis
 
 COPY_AGENT = (sys.executable, "-m", "benchmarks.worker_copy", "worker", "--without-web")
-RATE = 1000
+HELD, PACED_SECONDS = 18_000, 45
 
 
 @contextlib.contextmanager
@@ -65,61 +65,67 @@ def measure_cpu(kafka, data, folder, records):
     path = folder / "untimed.jsonl"
     write_wire(data, path, 300_000, records, times=False)
     seconds, starts = {}, {}
-    for name, workers in (("copy-only Faust agent", 0), ("one worker", 1), ("two workers", 2)):
-        with fresh_stream(kafka) as stream:
+    for name, workers, fast in (
+        ("copy-only Faust agent", 0, "false"),
+        ("one worker with --fast", 1, "true"),
+        ("one worker", 1, "false"),
+        ("two workers", 2, "false"),
+    ):
+        with fresh_stream(kafka, fast=fast) as stream:
             if workers:
                 stream.wait_until_shared(*(stream.start() for _ in range(workers)))
-                starts[workers] = sum(map(cpu_so_far, stream.workers))
+                starts[name] = sum(map(cpu_so_far, stream.workers))
             else:
                 stream.start(COPY_AGENT)
             stream.run("produce", path).check_returncode()
             drain(stream, records)
             seconds[name] = stop_and_time(stream)
         print(f"{name}: {seconds[name]:.1f} CPU-s, {records / seconds[name]:,.0f} a CPU-second")
-    copy, one, two = seconds.values()
-    print(f"one worker runs at {copy / one:.2f}x the rate of the copy-only agent")
-    running = (two - starts[2]) / (one - starts[1])
-    print(f"two workers take {two / one:.2f}x the CPU of one, and {running:.2f}x once started")
+    for name, start in starts.items():
+        print(f"{name}, once started: {1e6 * (seconds[name] - start) / records:.0f} µs a record")
 
 
-async def watch_pairs(stream, path):
-    """When a consumer first had a pair of each record. Regrouping's pairs are late by design."""
+async def watch_verdicts(stream, path, rate):
+    """When a consumer first had each record's verdict."""
     arrivals, producer, ended = {}, None, None
-    topics = [topic_name(stream.settings, "pairs")]
+    topics = [topic_name(stream.settings, "verdicts")]
     async with contextlib.aclosing(read_topics(stream.settings, topics, follow=True)) as batches:
         async for messages in batches:
             now = time.time()
-            for pair in (orjson.loads(message.value) for message in messages):
-                if pair["route"] != "regroup":
-                    arrivals.setdefault(pair["id"], now)
-            producer = producer or subprocess.Popen(
-                [*PEFHC, "produce", path, f"--rate={RATE}"],
-                env=stream.environment(),
-                stderr=subprocess.DEVNULL,
-            )
-            if producer.poll() is not None and now - (ended := ended or now) > 5:
+            for message in messages:
+                arrivals.setdefault(orjson.loads(message.value)["id"], now)
+            if len(arrivals) >= HELD and not producer:
+                producer = subprocess.Popen(
+                    [*PEFHC, "produce", path, f"--rate={rate}"],
+                    env=stream.environment(),
+                    stderr=subprocess.DEVNULL,
+                )
+            if producer and producer.poll() is not None and now - (ended := ended or now) > 3:
                 return arrivals
     return arrivals
 
 
-def measure_latency(kafka, data, folder, records):
-    path = folder / "paced.jsonl"
-    write_wire(data, path, 300_000, records, times=False)
-    with fresh_stream(kafka) as stream:
-        stream.start().wait_until_ready()
-        arrivals = asyncio.run(watch_pairs(stream, path))
-        drain(stream, records)
-        seconds = stop_and_time(stream)
-        sent = {m.key.decode(): m.timestamp / 1000 for m in stream.messages("sentences")}
-        regrouping = stream.events("stats")[-1]["last_regrouping"]
-    waits = [1000 * (arrived - sent[id]) for id, arrived in arrivals.items()]
-    p50, p99, most = np.percentile(waits, [50, 99, 100])
-    print(
-        f"from produce to pair at {RATE:,} a second: p50 {p50:.0f} ms, p99 {p99:.0f} ms, "
-        f"max {most:.0f} ms, over {len(waits):,} records with pairs and "
-        f"{regrouping['number'] if regrouping else 0} regroupings; "
-        f"{seconds * RATE / records:.0%} of a core"
-    )
+def measure_latency(kafka, data, folder, _):
+    """The window is filled first, so far that a regrouping falls within the paced records."""
+    held, path = folder / "held.jsonl", folder / "paced.jsonl"
+    write_wire(data, held, 300_000, HELD, times=False)
+    for rate, variables in ((1000, {"fast": "true"}), (100, {})):
+        ids = write_wire(data, path, 300_000 + HELD, rate * PACED_SECONDS, times=False)
+        with fresh_stream(kafka, **variables) as stream:
+            stream.run("produce", held).check_returncode()
+            worker = stream.start().wait_until_ready()
+            drain(stream, HELD)
+            before = cpu_so_far(worker)
+            arrivals = asyncio.run(watch_verdicts(stream, path, rate))
+            busy = (cpu_so_far(worker) - before) / PACED_SECONDS
+            sent = {m.key.decode(): m.timestamp / 1000 for m in stream.messages("sentences")}
+        waits = [1000 * (arrivals.get(id, np.inf) - sent[id]) for id in ids]
+        p50, p99, most = np.percentile(waits, [50, 99, 100], method="higher")
+        print(
+            f"from produce to verdict at {rate:,} a second{' with --fast' * bool(variables)}: "
+            f"p50 {p50:.0f} ms, p99 {p99:.0f} ms, max {most:.0f} ms, over {len(waits):,} records; "
+            f"{busy:.0%} of a core"
+        )
 
 
 def by_id(done):
@@ -163,9 +169,7 @@ def main():
     sys.stdout.reconfigure(line_buffering=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Kafka() as kafka, tempfile.TemporaryDirectory() as folder:
-        with fresh_stream(kafka) as stream:  # so that no measurement pays for compiling
-            write_wire(arguments.data, Path(folder, "warm.jsonl"), 0, 25_000)
-            stream.run("dedup", Path(folder, "warm.jsonl"), "--emit=pairs").check_returncode()
+        subprocess.run([*PEFHC, "compile"], check=True)  # so that no measurement pays for it
         for name in arguments.parts or parts:
             parts[name](kafka, arguments.data, Path(folder), arguments.records)
 
