@@ -1,6 +1,7 @@
 """The order of judging, writing and confirming, which decides what a failure can lose."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from time import monotonic
 from typing import Any, Self
 
@@ -9,6 +10,8 @@ from stream_pefhc.engine.events import Events
 from stream_pefhc.records.items import Item
 
 _UPKEEP_SECONDS = 1.0
+_STORIES_AT_ONCE = 40
+"""Describing them is most of a worker's upkeep, so it lets waiting batches in between."""
 
 
 class Delivery:
@@ -72,7 +75,10 @@ class Delivery:
         if committed != self._released:
             await ask(lambda: self._engine.release(committed))
             self._released = committed
-        events: Events = await ask(lambda: self._engine.upkeep(**when))
+        events: Events = await ask(lambda: self._engine.upkeep(outlined=True, **when))
+        for at in range(0, len(events.outlines), _STORIES_AT_ONCE):
+            some = events.outlines[at : at + _STORIES_AT_ONCE]
+            events.stories += await ask(partial(self._engine.describe, some))
         await write(events)
         await ask(self._engine.confirm)
         return events

@@ -30,7 +30,7 @@ from stream_pefhc.store.base import (
     Entry,
     Store,
 )
-from stream_pefhc.stories.events import Story
+from stream_pefhc.stories.events import Outline, Story, describe
 from stream_pefhc.text.aliases import Aliases, read_aliases
 
 P = ParamSpec("P")
@@ -178,11 +178,19 @@ class Engine:
             return Events([verdict(*each) for each in judged], self._reporter.pairs(judged))
 
     @_recovering
-    def upkeep(self, *, final: bool = False, idle: bool = False, updates: bool = True) -> Events:
+    def upkeep(
+        self,
+        *,
+        final: bool = False,
+        idle: bool = False,
+        updates: bool = True,
+        outlined: bool = False,
+    ) -> Events:
         """Regroup if due, and give late pairs, and the verdicts, groups and stories that changed.
 
         With `idle` or `final`, regrouping is due whenever anything is new. Without `updates`, a
-        group or story is given only when it closes, or in the `final` call.
+        group or story is given only when it closes, or in the `final` call. With `outlined`, the
+        stories are left as outlines, for the caller to `describe`.
         """
         self._outbox_given, self._offered = False, []
         self._sync()
@@ -191,8 +199,11 @@ class Engine:
         leased = self._store.acquire()
         events = self._publish(final, idle, updates) if leased else Events()
         if self._gives_revisions:
-            published = {"pairs": events.pairs, "groups": events.groups, "stories": events.stories}
-            events = replace(self._notices(), **cast(Any, published))
+            events = replace(
+                self._notices(), pairs=events.pairs, groups=events.groups, outlines=events.outlines
+            )
+        if not outlined:
+            events.stories, events.outlines = self.describe(events.outlines), []
         self._outbox_given = leased
         return events
 
@@ -265,7 +276,10 @@ class Engine:
     def stories(self) -> list[Story]:
         """The stories that are open."""
         self._sync()
-        return self._stories.open_stories()
+        return self.describe(self._stories.open_stories())
+
+    def describe(self, outlines: Sequence[Outline]) -> list[Story]:
+        return describe(self._analyser, outlines) if outlines else []
 
     @_recovering
     def group_of_each(self) -> dict[str, str]:
@@ -308,7 +322,7 @@ class Engine:
         self._judge = Judge(settings, store, replica, self._scorer)
         self._regrouper = Regrouper(settings, store, replica, self._judge)
         self._reporter = Reporter(store, replica, self._analyser, self._scorer, self._gives_reasons)
-        self._stories = StoryReporter(settings, store, replica, self._judge, self._analyser)
+        self._stories = StoryReporter(settings, store, replica, self._judge)
         self._reviser = Reviser(store, replica, self._judge)
         pairs = self._reporter if self._reports_pairs else None
         parts = self._judge, self._regrouper, self._reviser, pairs
@@ -353,5 +367,5 @@ class Engine:
         )
         if self._keeps_stories:
             reported = self._reports_stories
-            events.stories = self._stories.changes(floor, events=reported, updates=updates)
+            events.outlines = self._stories.changes(floor, events=reported, updates=updates)
         return events

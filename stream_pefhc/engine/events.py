@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NotRequired, TypedDict
 
 from stream_pefhc.records.items import Record
-from stream_pefhc.stories.events import Story
+from stream_pefhc.stories.events import Outline, Story
 
 Route = Literal["exact", "words", "cluster", "regroup"]
 
@@ -97,6 +97,8 @@ class Events:
     unique: list[Record] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     stories: list[Story] = field(default_factory=list)
+    outlines: list[Outline] = field(default_factory=list)
+    """The stories that are still to be described."""
     rejected: list[Rejected] = field(default_factory=list)
     deletions: list[Deleted] = field(default_factory=list)
     skipped: int = 0

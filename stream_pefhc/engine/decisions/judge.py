@@ -84,6 +84,8 @@ class Judge:
         return stored, [n for n in held if n not in stored and texts[n - base] is not None]
 
     def _learn(self, decisions: Mapping[int, Decision]) -> None:
+        if not decisions:
+            return
         slots = np.fromiter(decisions, np.int64, len(decisions)) - self._window.base
         backs = [0 if made.group is None else n - made.group for n, made in decisions.items()]
         self._window.facts["group"][slots] = backs

@@ -66,11 +66,15 @@ class Matcher:
 
     def offers(self, candidates: Array) -> dict[int, Offers]:
         """From rows of later slot, earlier slot and route. Most sentences have no entry."""
+        if not len(candidates):
+            return {}
         candidates = candidates[np.argsort(candidates[:, 0], kind="stable")]
         scores = self._scorer.score(self._pairs(candidates[:, 1], candidates[:, 0]), screen=True)
         later, earlier = (candidates[:, column] + self._window.base for column in (0, 1))
         likely = scores.covered >= self._least
         kept = np.flatnonzero(likely)
+        if not len(kept):
+            return {}
         kept = kept[np.lexsort((earlier[kept], -scores.covered[kept], later[kept]))]
         numbers, unlikely = np.unique(later[kept]), earlier[~likely]
         bounds = (

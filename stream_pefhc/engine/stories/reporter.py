@@ -1,4 +1,4 @@
-"""The events of the stories that have changed, merged or closed."""
+"""The outlines of the stories that have changed, merged or closed."""
 
 from collections.abc import Collection
 
@@ -10,10 +10,9 @@ from stream_pefhc.engine.stories.summaries import summarise
 from stream_pefhc.engine.window.columns import UNDECIDED
 from stream_pefhc.settings import Settings
 from stream_pefhc.store.base import Past, Store, StoryMarks
-from stream_pefhc.stories.events import Outline, Story, describe
+from stream_pefhc.stories.events import Outline
 from stream_pefhc.stories.summary import Summary
 from stream_pefhc.stories.threads import NO_STORY
-from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
 
 _PAGE = 10_000
@@ -24,10 +23,8 @@ _Forgotten = dict[str | None, set[str]]
 class StoryReporter:
     """A story is its stored past, and its groups that had not closed when that was stored."""
 
-    def __init__(
-        self, settings: Settings, store: Store, replica: Replica, judge: Judge, analyser: Analyser
-    ) -> None:
-        self._store, self._replica, self._judge, self._analyser = store, replica, judge, analyser
+    def __init__(self, settings: Settings, store: Store, replica: Replica, judge: Judge) -> None:
+        self._store, self._replica, self._judge = store, replica, judge
         self._window, self._tracker = replica.window, replica.tracker
         self._least = settings.min_group_size
         self._known = self._window.base
@@ -54,7 +51,7 @@ class StoryReporter:
             return self._known - int(window.facts["reach"][self._known - window.base])
         return self._replica.floor
 
-    def changes(self, floor: int, *, events: bool, updates: bool) -> list[Story]:
+    def changes(self, floor: int, *, events: bool, updates: bool) -> list[Outline]:
         """Add the groups under `floor` to their stories' pasts. Needs the lease.
 
         With `events`, give the stories that merged or closed, and with `updates` all that changed.
@@ -88,9 +85,9 @@ class StoryReporter:
             _add(pasts, self._summaries(floor, self._window.stop, only=changed))
         outlines = [self._merged(story) for story in merged]
         outlines += self._outlines(pasts, closing, True)
-        return self._described(outlines + self._outlines(pasts, changed - closing, False))
+        return outlines + self._outlines(pasts, changed - closing, False)
 
-    def open_stories(self) -> list[Story]:
+    def open_stories(self) -> list[Outline]:
         """All that are open, the oldest first. It changes nothing, so it needs no lease."""
         while True:
             marks = self._read_marks()
@@ -102,7 +99,7 @@ class StoryReporter:
         summaries = self._pasts(stored, self._forgotten(marks))
         _add(summaries, self._summaries(marks.closed, self._window.stop, unless=closing))
         standing = {story for story, summary in summaries.items() if summary.size} - closing
-        return self._described(self._outlines(summaries, standing, False))
+        return self._outlines(summaries, standing, False)
 
     def _merged(self, story: int) -> Outline:
         number, into = self._tracker.merges[story]
@@ -113,9 +110,6 @@ class StoryReporter:
         marks = self._store.story_marks()
         self._replica.catch_up(self._store.head)
         return marks
-
-    def _described(self, outlines: list[Outline]) -> list[Story]:
-        return describe(self._analyser, outlines) if outlines else []
 
     def _outlines(
         self, summaries: dict[int, Summary], stories: set[int], closed: bool

@@ -17,7 +17,7 @@ class Sharing:
     def agree(self, own: bool) -> None:
         """Give every entry its step. Steps are unlikely to be stored for an engine's `own` ones."""
         tracker = self._tracker
-        if not self._store.shared:
+        if not self._store.shared and self.agreed < tracker.stop:
             tracker.decide()
             self.agreed = tracker.stop
         while self.agreed < tracker.stop:

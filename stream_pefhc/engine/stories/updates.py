@@ -19,6 +19,8 @@ def find_updates(replica: Replica, numbers: Sequence[int]) -> dict[int, list[int
     window, steps = replica.window, replica.tracker.threads.steps
     slots = np.array(numbers, np.int64) - window.base
     later, offers = earlier_facts(window.sentences, steps, window.facts, replica.span, slots)
+    if not len(later):
+        return {}
     fresh = ~offers["told"]
     pairs = Pairs(window.texts, window.sentences, offers["earlier"][fresh], later[fresh])
     sure, found = updating(pairs), dict[int, list[int]]()
