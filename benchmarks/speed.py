@@ -23,7 +23,6 @@ import psutil
 import redis
 
 from benchmarks.worker_input import write_wire
-from stream_pefhc import Deduplicator
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.records.files import read_files
 from stream_pefhc.records.items import Origin
@@ -176,48 +175,6 @@ def worst(data, folder):
         )
 
 
-def interfaces(data, folder):
-    path, few = folder / "wire.jsonl", folder / "few.tsv"
-    pairs = data / "pairs"
-    few.write_text("".join((pairs / "news.train.tsv").read_text().splitlines(True)[:201]))
-    write_wire(data, path, START, COUNT, times=False)
-    commands = {
-        "--help": ("--help",),
-        "compare, one pair": ("compare", "Ferry service resumes", "Ferries run again"),
-        "compare, 200 pairs": ("compare", "--pairs", few),
-        "compare, 42,200 pairs": ("compare", "--pairs", pairs / "twitter-url.train.tsv"),
-        "train, 200 pairs": ("train", few, "--output", folder / "model"),
-        "train, 42,200 pairs": (
-            "train",
-            pairs / "twitter-url.train.tsv",
-            "--output",
-            folder / "model",
-        ),
-        "clusters, 6,366 records": ("clusters", data / "streams/news.csv"),
-        "clusters, 100,000 records": ("clusters", path),
-    }
-    for name, words in commands.items():
-        print(f"{name}: {cost(*PEFHC, *words, runs=1 if ',2' in name else 2).wall:.2f} s")
-    texts = [orjson.loads(line)["text"] for line in path.read_bytes().splitlines()]
-    with Redis() as server:
-        for store, url in (("memory", None), ("Redis", server.url)):
-            window = Deduplicator(redis_url=url)
-            window.add(texts[0])
-            for call, some in (
-                (window.add, texts[:2000]),
-                (window.add_many, [texts[2000:-2000]]),
-                (window.ask, texts[-2000:]),
-                (window.add, texts[-2000:]),
-            ):
-                held, began = len(window), time.perf_counter()
-                for each in some:
-                    call(each)
-                spent = (time.perf_counter() - began) / (
-                    len(some[0]) if len(some) == 1 else len(some)
-                )
-                print(f"{call.__name__} in {store}, {held:,} held: {1e6 * spent:.0f} µs a record")
-
-
 def stages(data, folder):
     """Two engines take turns at batches, as workers do, and each follows the other's."""
     path, size, spent = folder / "wire.jsonl", 500, Counter()
@@ -246,10 +203,7 @@ def stages(data, folder):
         print(f"{name}: {1e6 * seconds / COUNT:.1f} µs a record")
 
 
-PARTS = {
-    part.__name__: part
-    for part in (peers, encoder, growth, stored, year, worst, interfaces, stages)
-}
+PARTS = {part.__name__: part for part in (peers, encoder, growth, stored, year, worst, stages)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -12,13 +12,16 @@ import signal
 import sys
 import weakref
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_TWIN_NICENESS = 5
+"""A twin gives way while both threads are busy, and so fills the time in which only one is."""
 
 
 def core_count() -> int:
@@ -33,12 +36,34 @@ def _second_thread() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, "pefhc-second-core")
 
 
-def spread(function: Callable[[T], R], parts: Sequence[T]) -> list[R]:
-    """The function of each part, in order. Two threads take the parts as they become free.
+@contextlib.contextmanager
+def meanwhile(task: Callable[[], None], worthwhile: bool = True) -> Iterator[None]:
+    """Carries out the task on a second thread while the block runs, or else in this one.
 
-    Nothing is still running when this returns or raises, so the caller may then change its arrays.
+    Nothing is still running when the block ends or raises, so its arrays may then be changed.
     """
-    if len(parts) < 2 or core_count() < 2:
+    if not worthwhile or core_count() < 2:
+        task()
+        yield
+        return
+    helping = Future[None]()
+    try:
+        with contextlib.suppress(RuntimeError):  # no thread can start, as when Python is ending
+            helping = _second_thread().submit(task)
+        yield
+    finally:
+        if not helping.cancel():
+            try:
+                helping.result()
+            finally:
+                wait([helping])  # Ctrl-C may have cut the first wait short
+    if helping.cancelled():
+        task()
+
+
+def spread(function: Callable[[T], R], parts: Sequence[T]) -> list[R]:
+    """The function of each part, in order. Two threads take the parts as they become free."""
+    if len(parts) < 2:
         return list(map(function, parts))
     waiting, results = deque(enumerate(parts)), dict[int, R]()
 
@@ -50,18 +75,11 @@ def spread(function: Callable[[T], R], parts: Sequence[T]) -> list[R]:
                 return
             results[at] = function(part)
 
-    helping = Future[None]()
-    try:
-        with contextlib.suppress(RuntimeError):  # no thread can start, as when Python is ending
-            helping = _second_thread().submit(work)
-        work()
-    finally:
-        waiting.clear()
-        if not helping.cancel():
-            try:
-                helping.result()
-            finally:
-                wait([helping])  # Ctrl-C may have cut the first wait short
+    with meanwhile(work):
+        try:
+            work()
+        finally:
+            waiting.clear()
     return [results[at] for at in range(len(parts))]
 
 
@@ -106,6 +124,7 @@ def _serve(function: Callable[[Any], Any], pipe: Any) -> None:
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         gc.freeze()
+        os.nice(_TWIN_NICENESS)
         inherited = [int(path.name) for path in Path("/proc/self/fd").iterdir()]
         nothing = os.open(os.devnull, os.O_RDWR)
         for descriptor in {*inherited} - {pipe.fileno()}:

@@ -49,7 +49,7 @@ class Answerer:
         if not entries:
             return
         holds = {origin.source: origin.offset for origin in origins or ()}
-        first, repeats = self._replica.append(entries, holds)
+        first, repeats = self._replica.append(entries, holds, steps=False)
         self._regrouper.follow()
         if len(records) < len(entries):
             self._report_deletes(first, entries, events)
@@ -81,7 +81,9 @@ class Answerer:
         fresh = [number for number in records if number not in repeats]
         earlier = {identities.revision_of(repeat.original) for repeat in repeats.values()}
         originals = sorted(earlier.difference(fresh))
-        decisions = self._judge.decide(fresh, originals)
+        with self._replica.stepping():
+            offered = self._judge.offers(fresh)
+        decisions = self._judge.decide(fresh, originals, offered)
         settled = self._settle(repeats.values(), decisions) if handed is None else {}
         owed = set() if handed is None else self._store.unsent(originals) - self.handed
         matched, hidden, edits = [], {}, set(identities.edits)

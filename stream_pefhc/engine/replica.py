@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from stream_pefhc.cores import meanwhile
 from stream_pefhc.engine.ahead import EarlyAnalyser
 from stream_pefhc.engine.candidates.index import Index
 from stream_pefhc.engine.method import method_of
@@ -40,6 +41,7 @@ from stream_pefhc.text.sentences import VERB, Array, Sentences
 
 _PAGE = 5_000
 _WORTH_HANDING = 16
+_WORTH_A_THREAD = 300
 _ALONE_AFTER = 5.0
 _LEAST_DROP = 2048
 
@@ -96,17 +98,29 @@ class Replica:
         self._sharing.agree(own=False)
 
     def append(
-        self, entries: Sequence[Entry], holds: Mapping[int, int]
+        self, entries: Sequence[Entry], holds: Mapping[int, int], steps: bool = True
     ) -> tuple[int, dict[int, Repeat]]:
-        """Give the first entry's number in the log, and the entries that repeat an earlier one."""
+        """Give the first entry's number in the log, and the entries that repeat an earlier one.
+
+        Without `steps`, the caller must go on to `stepping`.
+        """
         analysed = self._analyse(entries)
         wanted = monotonic() - self._others_wrote < _ALONE_AFTER and len(entries) >= _WORTH_HANDING
         packed = pack(analysed, self._analyser) if wanted else b""
         first = self._store.append(entries, holds, self.floor, packed)
         self.catch_up(first)
         repeats = self._apply(entries, analysed)
-        self._sharing.agree(own=True)
+        if steps:
+            self._sharing.agree(own=True)
         return first, repeats
+
+    def stepping(self) -> contextlib.AbstractContextManager[None]:
+        """Puts the entries just appended in their stories, perhaps while the block runs.
+
+        The block may read the window and its index, but must leave stories and the store alone.
+        """
+        many = self.tracker.stop - self.tracker.taken >= _WORTH_A_THREAD
+        return meanwhile(lambda: self._sharing.agree(own=True), many)
 
     def _pages(self, stop: int) -> Iterator[tuple[int, Page]]:
         start = self.window.stop

@@ -1,5 +1,6 @@
 """Scoring pairs with a fitted model, and with the second reader where that is unsure."""
 
+import math
 import os
 from collections.abc import Sequence
 
@@ -20,7 +21,7 @@ from stream_pefhc.text.analysis import Analyser
 from stream_pefhc.text.sentences import Array
 
 _BELOW_ONE = np.float32(0.9999)
-_AT_ONCE = 2048
+_AT_ONCE, _WORTH_SHARING = 4096, 500
 
 
 def scores_from(margins: Array, findings: Array, blocks: int, share: float) -> Array:
@@ -103,9 +104,14 @@ class Recogniser:
         return self._alignments.explain(analyser, texts_a, texts_b)
 
     def _score_all(self, pairs: Pairs, stop_at: int) -> Scores:
+        """An even number of parts of one size, so that two threads end together."""
+        count = len(pairs.first)
+        if count < _WORTH_SHARING:
+            return self._score(pairs, stop_at)
+        size = math.ceil(count / (2 * math.ceil(count / _AT_ONCE / 2)))
         parts = spread(
-            lambda start: self._score(pairs.some(slice(start, start + _AT_ONCE)), stop_at),
-            range(0, max(len(pairs.first), 1), _AT_ONCE),
+            lambda start: self._score(pairs.some(slice(start, start + size)), stop_at),
+            range(0, count, size),
         )
         return Scores(*map(np.concatenate, zip(*parts, strict=True)))
 

@@ -25,17 +25,21 @@ class Judge:
         self._replica, self._window = replica, replica.window
         self._method = replica.method
 
-    def decide(self, fresh: Sequence[int], earlier: Iterable[int]) -> dict[int, Decision]:
+    def decide(
+        self, fresh: Sequence[int], earlier: Iterable[int], offered: Matches | None = None
+    ) -> dict[int, Decision]:
         """The stored decision of each sentence, made now where there is none.
 
         Two engines may decide one sentence. The store keeps the first decision and the other
-        engine adopts it. A sentence erased before anyone decided it has none.
+        engine adopts it. A sentence erased before anyone decided it has none. A caller that has
+        the `offers` of the fresh sentences passes them as `offered`.
         """
         decisions, undecided = self.recall(earlier)
         # A decision that an earlier release stored has no story.
         decisions |= self._with_stories({n: d for n, d in decisions.items() if d.story is None})
         pending = {*fresh, *undecided}
-        matches = self._match_with_forebears(pending)
+        offered = self.offers(fresh) if offered is None else offered
+        matches = self._match_with_forebears(pending, offered | self.offers(sorted(undecided)))
         while pending:
             made = self._group(pending, matches)
             verbs = self._replica.verb_labels(made) if self._store.shared else {}
@@ -48,9 +52,16 @@ class Judge:
             self.chain([(n, match[0]) for n in sorted(decisions) for match in decisions[n].matches])
         return decisions
 
+    def offers(self, numbers: Sequence[int]) -> Matches:
+        """Finds and scores candidates, which needs neither decisions nor stories."""
+        if not numbers:
+            return {}
+        slots = np.array(numbers, np.int64) - self._window.base
+        return self._matcher.offers(self._replica.index.candidates(slots))
+
     def ask(self, numbers: Sequence[int]) -> dict[int, Decision]:
         """What would be decided, with nothing stored of these sentences."""
-        matches = self._match(numbers)
+        matches = self._with_updates(numbers, self.offers(numbers))
         self.decide((), self._unknown(matches))
         return self._group(set(numbers), matches)
 
@@ -105,11 +116,7 @@ class Judge:
                 made[number] = made[number]._replace(story=story)
         return made
 
-    def _match(self, numbers: Sequence[int]) -> Matches:
-        slots = np.array(numbers, np.int64) - self._window.base
-        if not numbers:
-            return {}
-        matches = self._matcher.offers(self._replica.index.candidates(slots))
+    def _with_updates(self, numbers: Sequence[int], matches: Matches) -> Matches:
         news = [n for n in numbers if n not in matches or not self._matcher.told(matches[n])]
         for number, updated in find_updates(self._replica, news).items():
             matches[number] = matches.get(number, NO_OFFERS)._replace(updated=updated)
@@ -121,7 +128,7 @@ class Judge:
         matched = np.array(likely + [n for found in matches.values() for n in found.updated], int)
         return set(matched[groups[matched - base] == UNDECIDED].tolist())
 
-    def _match_with_forebears(self, pending: set[int]) -> Matches:
+    def _match_with_forebears(self, pending: set[int], offered: Matches) -> Matches:
         """Match the pending sentences. A match that nobody has decided yet becomes pending too.
 
         Nobody waits for a slow or dead engine. Undecided sentences can form a long chain, so each
@@ -130,13 +137,14 @@ class Judge:
         matches: Matches = {}
         frontier, stretch = sorted(pending), 0
         while frontier:
-            found = self._match(frontier)
+            found = self._with_updates(frontier, offered)
             matches |= found
             unknown = self._unknown(found) - pending
             if unknown and stretch:
                 unknown.update(range(max(self._store.floor, min(unknown) - stretch), min(unknown)))
             frontier = self.recall(sorted(unknown - pending))[1]
             pending.update(frontier)
+            offered = self.offers(frontier)
             stretch = 4 * stretch + 4
         return matches
 

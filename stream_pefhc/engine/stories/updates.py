@@ -16,6 +16,8 @@ def find_updates(replica: Replica, numbers: Sequence[int]) -> dict[int, list[int
 
     A figure that the story has had before is an old report that came late, so it updates nothing.
     """
+    if not numbers:
+        return {}
     window, steps = replica.window, replica.tracker.threads.steps
     slots = np.array(numbers, np.int64) - window.base
     later, offers = earlier_facts(window.sentences, steps, window.facts, replica.span, slots)
