@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.cluster import KMeans
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
@@ -14,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from tqdm import tqdm
 
+from stream_pefhc.cores import spread
 from stream_pefhc.errors import InputError, SettingsError
 from stream_pefhc.recognition.features.catalogue import FEATURES, SYMMETRIC, TURNED, directed
 from stream_pefhc.recognition.findings import BLOCKS, REPEAT, TOO_SHORT, bits_of
@@ -155,10 +157,19 @@ def _fit_classifier(
     else:
         classifier = LogisticRegression(C=10, max_iter=1000)
     margins = np.empty(len(y))
-    for fitting, held in _steps(folds, "cross-validation", recipe):
-        classifier.fit(design[fitting], y[fitting])
-        margins[held] = classifier.decision_function(design[held])
-    coefficients = classifier.fit(design, y).coef_[0]
+    with tqdm(
+        desc="fitting", total=len(folds) + 1, disable=not recipe.progress, leave=False
+    ) as bar:
+
+        def fit(rows: Array | slice) -> Any:
+            fitted = clone(classifier).fit(design[rows], y[rows])
+            bar.update()
+            return fitted
+
+        whole, *others = spread(fit, [slice(None), *(fitting for fitting, _ in folds)])
+    for fitted, (_, held) in zip(others, folds, strict=True):
+        margins[held] = fitted.decision_function(design[held])
+    coefficients = whole.coef_[0]
     model = Model(
         classifier=recipe.classifier,
         features=tuple(names),
@@ -170,7 +181,7 @@ def _fit_classifier(
         landmarks=landmarks,
         weights=mixing.T @ coefficients[len(names) :],
         gamma=gamma,
-        bias=float(classifier.intercept_[0]),
+        bias=float(whole.intercept_[0]),
     )
     return model, margins
 
