@@ -95,23 +95,30 @@ def _find_gaps(language: Language, a: Side, b: Side, lost: int, found: Array, si
 
 @inner
 def _is_light_thing(side: Side, at: int) -> bool:
-    """A word without a partner that mostly tells nothing, but here names a thing.
+    """A word that the other text lacks, which mostly tells nothing but here names a thing.
 
     That is a filler used as a noun ("its shows"), or a function word that closes the text ("IT").
     """
     token = side.tokens[at]
     closes = at == len(side.tokens) - 1 and is_a(token, k.GRAMMAR_WORDS)
     thing = closes or (token.kind == k.FILLER and token.tag == NOUN)
-    return bool(thing and side.links[at].partner < 0 and not token.marks & (k.ASIDE | k.CUT))
+    return bool(thing and not agrees(side.links[at]) and not token.marks & (k.ASIDE | k.CUT))
+
+
+@inner
+def _is_own_noun(side: Side, at: int) -> bool:
+    token = side.tokens[at]
+    named = (token.tag == NOUN or token.tag == NAME) and token.kind != k.FILLER
+    return bool(named and not agrees(side.links[at]) and not token.marks & k.ASIDE)
 
 
 @inner
 def _find_light_exchange(a: Side, b: Side, found: Array) -> None:
-    """Such a word in the very place of another, or of a lost word."""
+    """Such a word in the very place of another, or of a noun."""
     for i in range(len(a.tokens)):
         light = _is_light_thing(a, i)
-        for j in range(len(b.tokens) if light or is_lost(a, i) else 0):
-            exchanged = _is_light_thing(b, j) or (light and is_lost(b, j))
+        for j in range(len(b.tokens) if light or _is_own_noun(a, i) else 0):
+            exchanged = _is_light_thing(b, j) or (light and _is_own_noun(b, j))
             if exchanged and shared_anchors(a, i, b, j) == 2:
                 note(found, EXCHANGE, i, j)
 
