@@ -23,6 +23,7 @@ COMMENTS = ("Wow.", "So sad:", "Unbelievable!", "Look:", "Hmm...", "Good grief -
 HELPERS = ("may", "could", "set to", "expected to", "plans to", "does not", "fails to", "urged to")
 DOMAINS = "com org net gov edu io co.uk de info tv"
 TICKERS = "AN BE SO ALL FOR ARE HAS OUT UP BY AT KO GE MU HPQ AMD XOM"
+OPENINGS = ("I", "I am", "I will", "I have", "I'm", "We", "We are", "We will", "My", "Our")
 STANCES = (kinds.DENIAL, kinds.HEDGE, kinds.INTENT, kinds.NEGATOR, kinds.MAYBE, kinds.WILL)
 
 
@@ -118,6 +119,21 @@ def coded(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
         yield _made(pair, f"{start} {codes[0]}", f"{start} {codes[1]}", "different", "coded")
 
 
+def spoken(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """One statement in the first person, made by two speakers or twice by one."""
+    slots = Slots(rng)
+    for pair in pairs:
+        said = f"{rng.choice(OPENINGS)} {' '.join(pair.text_a.split()[rng.randint(1, 3) :])}"
+        form = rng.choice(["@{}:", "@{}_" + slots.pick("official news mp uk") + ":", "{}:"])
+        one, other = (form.format(slots.coined()) for _ in range(2))
+        if rng.random() < 0.75:
+            yield _made(pair, f"{one} {said}", f"{other} {said}", "different", "spoken")
+        else:
+            yield _made(
+                pair, f"{one} {said}", f'{one} "{said}" #{slots.coined()}', "same", "spoken"
+            )
+
+
 def reworded(rng: random.Random, pairs: Sequence[Pair]) -> Iterator[Pair]:
     """A text, or its first words, with an alias or a synonym in the place of one of them."""
     others: dict[str, list[str]] = {}
@@ -211,4 +227,5 @@ def generated_pairs(labelled: Sequence[Pair], seed: int = 0) -> Iterator[Pair]:
     yield from cut_short(rng, rng.sample(feeds, 1000))
     invented = [pair for pair in labelled if pair.source.startswith("events")]
     yield from lengthened(rng, rng.sample(invented, 9000), invented)
+    yield from spoken(rng, rng.sample(headlines, 1200))
     yield from repeated(rng.sample(feeds, 1500))

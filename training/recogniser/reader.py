@@ -36,7 +36,7 @@ TARGETS["debatable"] = 0.5 * torch.tensor([0.35, 0.08, 0.08, 0.44, 0.05])
 NO_LABEL = torch.zeros(len(RELATIONS))
 GENERATED_SHARE = 0.35
 UNLABELLED = {"news": 22_000, "outlets": 15_000, "tweets": 5_000, "wire": 5_000, "en": 2_000}
-LAYERS, UNITS, PASSES = (0, 2, 5), 768, 2
+LAYERS, UNITS, PASSES = (0, 2, 5), 768, 3
 TEACHER_SHARE = 0.6
 """Of the target of a real pair that has a label too. An invented pair keeps its own label."""
 
