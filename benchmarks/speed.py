@@ -4,6 +4,7 @@ Every figure is for a whole process, with its start, reading and writing.
 """
 
 import argparse
+import compileall
 import contextlib
 import itertools
 import lzma
@@ -22,6 +23,7 @@ import orjson
 import psutil
 import redis
 
+import stream_pefhc
 from benchmarks.worker_input import write_wire
 from stream_pefhc.engine.opening import open_engine
 from stream_pefhc.records.files import read_files
@@ -66,6 +68,16 @@ def write_texts(path, texts):
     return len(lines)
 
 
+@contextlib.contextmanager
+def one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def unpacked(data, folder, name):
     path = folder / f"{Path(name).name}.jsonl"
     if name == "wire":
@@ -75,6 +87,7 @@ def unpacked(data, folder, name):
     return path
 
 
+@one_core()
 def race(path, flags, pythons, runs):
     """All take turns, so that a busy spell slows all alike. `pythons` has each peer's."""
     commands = {"pefhc": (*PEFHC, "dedup", *flags, path)}
@@ -101,6 +114,7 @@ def encoder(data, folder):
     race(unpacked(data, folder, "wire"), [], pythons, runs=1)
 
 
+@one_core()
 def growth(data, folder):
     """The least job is large enough to load the compiled kernels."""
     path, costs = folder / "wire.jsonl", {}
@@ -214,10 +228,9 @@ if __name__ == "__main__":
         parser.error("GNU time is needed: install the package `time`")
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     sys.stdout.reconfigure(line_buffering=True)
+    # An installed package has its bytecode, as the peers do, and a checkout may not.
+    compileall.compile_dir(Path(stream_pefhc.__file__).parent, quiet=1)
+    cost(*PEFHC, "compile")
     with tempfile.TemporaryDirectory() as scratch:
-        write_texts(
-            Path(scratch) / "warm.jsonl", ["Ferry service resumes", "Ferry services resume"]
-        )
-        cost(*PEFHC, "dedup", Path(scratch) / "warm.jsonl", "--emit", "pairs")
         for name in arguments.parts or PARTS:
             PARTS[name](arguments.data, Path(scratch))
