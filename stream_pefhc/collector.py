@@ -1,5 +1,6 @@
 """How the commands tune Python's garbage collector. The Python API leaves it alone."""
 
+import atexit
 import contextlib
 import gc
 from collections.abc import Iterator
@@ -18,3 +19,4 @@ def long_lived() -> Iterator[None]:
         gc.freeze()
         gc.set_threshold(*_COLLECT_AFTER)
         gc.enable()
+        atexit.register(gc.freeze)  # or Python's last collections walk all that was made since

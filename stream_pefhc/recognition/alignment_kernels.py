@@ -90,23 +90,27 @@ def begin(side: Side, thesaurus: Array) -> None:
 
 
 @inner
+def _may_have(b: Side, x: Token, its_sets: int, sets: Array) -> bool:
+    found = False
+    for j in range(len(b.tokens)):
+        y = b.tokens[j]
+        found |= (x.stem == y.stem) | (x.sense == y.sense) & (x.sense >= 0)
+        found |= (x.length >= 4) & ((x.head ^ y.head) & np.uint64(0xFFFFFFFF) == 0)
+    for j in range(len(b.tokens) if its_sets and not found else 0):
+        if by_thesaurus(sets, its_sets, b.links[j].sets) == SYNONYM:
+            return True
+    return found
+
+
+@inner
 def rough_cover(a: Side, b: Side, sets: Array) -> float:
     """The share of the weight of `a` that `b` may well have, by tests that cost little."""
     shared = total = 0
     for i in range(len(a.tokens)):
-        x, link = a.tokens[i], a.links[i]
+        x = a.tokens[i]
         if is_content(x) and not x.marks & ASIDE:
             total += x.weight
-            for j in range(len(b.tokens)):
-                y = b.tokens[j]
-                if (
-                    x.stem == y.stem
-                    or (x.sense == y.sense and x.sense >= 0)
-                    or (x.length >= 4 and not (x.head ^ y.head) & np.uint64(0xFFFFFFFF))
-                    or (link.sets and by_thesaurus(sets, link.sets, b.links[j].sets) == SYNONYM)
-                ):
-                    shared += x.weight
-                    break
+            shared += x.weight * _may_have(b, x, a.links[i].sets, sets)
     return shared / max(total, 1)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_pefhc.compiled import inner
+from stream_pefhc.compiled import inner, prefetch
 from stream_pefhc.recognition.alignment_kernels import Side, align, begin, rough_cover
 from stream_pefhc.recognition.conflict_kernels import SIGNS, find_conflicts
 from stream_pefhc.recognition.features import conflict, detail, lexical, semantic, syntactic
@@ -13,8 +13,9 @@ from stream_pefhc.recognition.findings import FOREIGN, REPEAT, TOO_SHORT, UNLIKE
 from stream_pefhc.recognition.relation_kernels import Language
 from stream_pefhc.recognition.role_kernels import rank, settle_converses
 from stream_pefhc.text.counting import body_size
-from stream_pefhc.text.kinds import FOREIGN_TEXT, MAX_TOKENS, SHORT
+from stream_pefhc.text.kinds import FOREIGN_TEXT, MAX_TOKENS, NO_VECTOR, SHORT
 from stream_pefhc.text.sentences import Array, Sentences
+from stream_pefhc.text.token_kernels import identity, prefetch_tokens, prefetch_vector
 
 _LEAST_COVER = 0.3
 _LEAST_COVERS = 0.8
@@ -121,6 +122,16 @@ def _side(sentences: Sentences, row: int, recurs: bool, links: Array, out: Row) 
 
 
 @inner
+def _prefetch_words(language: Language, sentences: Sentences, row: int) -> None:
+    for at in range(sentences.starts[row], sentences.starts[row + 1]):
+        token = sentences.tokens[at]
+        prefetch(language.thesaurus, identity(token) & len(language.thesaurus) - 1)
+        prefetch(language.synsets.starts, token.entry)
+        if token.vector != NO_VECTOR:
+            prefetch_vector(language.vectors, token.vector)
+
+
+@inner
 def examine(
     language: Language,
     sentences: Sentences,
@@ -137,9 +148,13 @@ def examine(
     """
     _, starts, keys = sentences
     for pair in range(len(first)):
-        x, y = first[pair], second[pair]
+        x, y, coming = first[pair], second[pair], min(pair + 1, len(first) - 1)
+        prefetch_tokens(sentences, first[coming])
+        prefetch_tokens(sentences, second[coming])
         out.findings[pair] = REPEAT if keys[x] == keys[y] else 0
         if not out.findings[pair] & stop_at:
+            _prefetch_words(language, sentences, x)
+            _prefetch_words(language, sentences, y)
             links, middle = out.links[out.starts[pair] :], starts[x + 1] - starts[x]
             a = _side(sentences, x, recurs[pair, 0], links, out.sides[pair, 0])
             b = _side(sentences, y, recurs[pair, 1], links[middle:], out.sides[pair, 1])

@@ -6,7 +6,7 @@ from stream_pefhc.compiled import inner, prefetch
 from stream_pefhc.recognition.difference_kernels import is_name
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.sentences import NAME, VERB, Array, Sentences
-from stream_pefhc.text.token_kernels import Token, identity, is_a, is_content
+from stream_pefhc.text.token_kernels import Token, identity, is_a, is_content, prefetch_tokens
 
 _DRESSING, _FUNCTION_WORD, _FACT, _NAME, _VERB, _WORD = _SORTS = range(6)
 _LOST, _RESEMBLED, _SHARED = range(3)
@@ -76,9 +76,7 @@ def glance(sentences: Sentences, first: Array, second: Array, marks: Array, out:
     tokens, starts, _ = sentences
     for pair in range(len(first)):
         prefetch(starts, first[min(pair + 2 * _AHEAD, len(first) - 1)])
-        coming = first[min(pair + _AHEAD, len(first) - 1)]
-        for at in range(starts[coming], starts[coming + 1] + 1, 2):
-            prefetch(tokens, at)
+        prefetch_tokens(sentences, first[min(pair + _AHEAD, len(first) - 1)])
         x, y, row = first[pair], second[pair], out[pair]
         a, b = tokens[starts[x] : starts[x + 1]], tokens[starts[y] : starts[y + 1]]
         _mark(a, marks[0], x + 1)

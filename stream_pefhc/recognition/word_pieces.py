@@ -21,7 +21,8 @@ class WordPieces:
 
     def of_text(self, text: str) -> list[int]:
         """Without the text's dressing, letter case and accents."""
-        bare = _ACCENT.sub("", unicodedata.normalize("NFD", clean(text)))
+        if not (bare := clean(text)).isascii():
+            bare = _ACCENT.sub("", unicodedata.normalize("NFD", bare))
         return [id for word in _WORD.findall(bare) for id in self._of_word(word)]
 
     def of_pair(self, first: list[int], second: list[int]) -> tuple[list[int], list[int]]:

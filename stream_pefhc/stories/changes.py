@@ -250,10 +250,12 @@ def evidence(pairs: Pairs) -> Array:
     found, own = examined(pairs), np.zeros(len(pairs.first), CHANGE)
     flat = own.view(np.float32).reshape(len(own), CHANGE.itemsize // 4)
     rows = np.column_stack([pairs.first, pairs.second]).astype(np.int64)
-    texts = [pairs.texts[at] or "" for at in rows.ravel().tolist()]
-    marked = [bool(_CORRECTION.match(text, 0, 40)) for text in texts]
-    revised = [int(bool(_REVISION.search(text.lower()))) for text in texts]
-    own["revises"] = np.subtract(revised[1::2], revised[::2])
-    own["corrects"] = np.greater(marked[1::2], marked[::2])
+    distinct, places = np.unique(rows, return_inverse=True)
+    texts = [pairs.texts[at] or "" for at in distinct.tolist()]
+    marked = np.array([bool(_CORRECTION.match(text, 0, 40)) for text in texts], int)
+    revised = np.array([bool(_REVISION.search(text.lower())) for text in texts], int)
+    earlier, later = places.reshape(-1, 2).T
+    own["revises"] = revised[later] - revised[earlier]
+    own["corrects"] = marked[later] > marked[earlier]
     _describe(pairs.sentences, rows, found, load_language().sets, own, flat)
     return np.hstack([flat, feature_table(found.pairs, found.sides)])

@@ -21,7 +21,7 @@ from stream_pefhc.stories.threads import (
 )
 from stream_pefhc.text.kinds import NO_VECTOR
 from stream_pefhc.text.sentences import Array
-from stream_pefhc.text.token_kernels import Token
+from stream_pefhc.text.token_kernels import Token, prefetch_vector
 
 MOST_WORDS = 255
 _PLACES = 1024
@@ -256,9 +256,7 @@ def embed(profile: Profile, table: Array) -> None:
         vector[at] = 0
     for place in range(profile.sums[0]["words"]):
         if _is_embedded(profile.words[place]):
-            row = table[profile.words[place]["vector"]]
-            for at in (0, DIMENSIONS // 2, DIMENSIONS - 1):
-                prefetch(row, at)
+            prefetch_vector(table, profile.words[place]["vector"])
     for place in range(profile.sums[0]["words"]):
         word = profile.words[place]
         if _is_embedded(word):

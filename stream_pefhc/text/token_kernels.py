@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from stream_pefhc.compiled import inner
+from stream_pefhc.compiled import inner, prefetch
 from stream_pefhc.text.kinds import CONTENT, NUMBERS
-from stream_pefhc.text.sentences import Array
+from stream_pefhc.text.sentences import Array, Sentences
 
 Token = Any
 """One record of the dtype TOKEN."""
@@ -49,6 +49,19 @@ def letter(token: Token, at: int) -> int:
     if at < 8:
         return int(np.int64(token.head) >> 8 * at & 255)
     return int(np.int64(token.tail) >> 8 * (at - 8) & 255)
+
+
+@inner
+def prefetch_tokens(sentences: Sentences, row: int) -> None:
+    """Two tokens fill a line of the cache."""
+    for at in range(sentences.starts[row], sentences.starts[row + 1] + 1, 2):
+        prefetch(sentences.tokens, at)
+
+
+@inner
+def prefetch_vector(vectors: Array, row: int) -> None:
+    for at in (0, vectors.shape[1] // 2, vectors.shape[1] - 1):
+        prefetch(vectors[row], at)
 
 
 @inner

@@ -22,8 +22,8 @@ _BY_CLUSTER = Effort(postings=150, kept=4, share=0.5)
 def _trees(lexicon: Lexicon) -> Array:
     """By synset, its least informative ancestor, which is a root."""
     starts, ancestors, information, _ = lexicon.taxonomy
-    ranked = (information[ancestors] * 1024).astype(np.int64) << 32 | ancestors
-    roots: Array = np.minimum.reduceat(ranked, starts[:-1]).astype(np.int32)
+    ranks = (information * 1024).astype(np.int64) << 32 | np.arange(len(information))
+    roots: Array = np.minimum.reduceat(ranks.take(ancestors), starts[:-1]).astype(np.int32)
     return roots
 
 

@@ -105,7 +105,7 @@ class Matcher:
         scores that come of them replace the first ones in the offers.
         """
         low, sure = self._scorer.doubt
-        ranked = {n: self._shown(n, *case) for n, case in cases.items()}
+        ranked = self._shown(cases)
         found: dict[int, Scored] = {}
         for rank in itertools.count():
             turn = {n: shown[rank] for n, shown in ranked.items() if rank < len(shown)}
@@ -123,31 +123,34 @@ class Matcher:
             ranked = {n: ranked[n] for n in turn if n not in found}
         return found
 
-    def _shown(self, number: int, offers: Offers, groups: Sequence[int | None]) -> list[Scored]:
-        """The shown records that may cover this sentence, the likeliest first.
+    def _shown(self, cases: Mapping[int, Case]) -> dict[int, list[Scored]]:
+        """For each sentence, the shown records that may cover it, the likeliest first.
 
         A hidden candidate only points the way: the reader never saw it, so its shown record must
         cover the sentence too. That is why groups cannot drift from one wording to the next.
         """
-        threshold, sure = self._scorer.threshold, self._scorer.doubt[1]
-        shown = {each.number: each for each in offers.likely if each.number in groups}
-        if not any(each.covered >= max(sure, threshold) for each in shown.values()):
-            pointers = {
-                group: each
-                for each, group in zip(offers.likely[::-1], groups[::-1], strict=True)
-                if group is not None and group not in shown and group not in offers.unlikely
-            }
-            pointed = sorted(pointers, key=lambda group: -pointers[group].covered)[:_MOST_SHOWN]
-            shown |= self._score(number, {group: pointers[group].route for group in pointed})
-        return sorted(shown.values(), key=lambda each: (-each.covered, each.number))
-
-    def _score(self, number: int, routes: dict[int, str]) -> dict[int, Scored]:
-        if not routes:
-            return {}
-        slots = np.array([number, *routes]) - self._window.base
-        scores = self._scorer.score(self._pairs(slots[1:], slots[:1].repeat(len(routes))), True)
-        rows = zip(routes, routes.values(), *(column.tolist() for column in scores), strict=True)
-        return {row[0]: Scored(*row) for row in rows}
+        sure, shown = max(self._scorer.threshold, self._scorer.doubt[1]), {}
+        pointed: list[tuple[int, int, str]] = []
+        for number, (offers, groups) in cases.items():
+            own = shown[number] = {e.number: e for e in offers.likely if e.number in groups}
+            if not any(each.covered >= sure for each in own.values()):
+                pointers = {
+                    group: each
+                    for each, group in zip(offers.likely[::-1], groups[::-1], strict=True)
+                    if group is not None and group not in own and group not in offers.unlikely
+                }
+                best = sorted(pointers, key=lambda group: -pointers[group].covered)[:_MOST_SHOWN]
+                pointed += [(number, group, pointers[group].route) for group in best]
+        if pointed:
+            later, earlier = np.array([row[:2] for row in pointed]).T - self._window.base
+            scores = self._scorer.score(self._pairs(earlier, later), screen=True)
+            columns = (column.tolist() for column in scores)
+            for (number, group, route), *values in zip(pointed, *columns, strict=True):
+                shown[number][group] = Scored(group, route, *values)
+        return {
+            number: sorted(own.values(), key=lambda each: (-each.covered, each.number))
+            for number, own in shown.items()
+        }
 
     def _review(self, doubted: Mapping[int, Scored]) -> dict[int, Scored]:
         earlier, _, *scores = map(np.array, zip(*doubted.values(), strict=True))

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from stream_pefhc.compiled import inner
+from stream_pefhc.compiled import inner, prefetch
 from stream_pefhc.engine.window.columns import matchable
 from stream_pefhc.stories.changes import FIGURES, STANCES, is_future
 from stream_pefhc.text import kinds as k
 from stream_pefhc.text.sentences import Array, Sentences
-from stream_pefhc.text.token_kernels import is_a
+from stream_pefhc.text.token_kernels import is_a, prefetch_tokens
 
 MOST_OFFERED = 3
 OFFER = np.dtype([("earlier", np.int64), ("likeness", np.float64), ("told", np.bool_)], align=True)
@@ -83,29 +83,41 @@ def _keep(offers: Array, unshared: Array, earlier: int, likeness: float, figures
 
 
 @inner
-def _offer(
-    sentences: Sentences,
-    steps: Array,
-    facts: Array,
-    span: float,
-    slot: int,
-    places: Array,
-    unshared: Array,
-    offers: Array,
-) -> None:
-    """Walk back through the story, and through the latest other story that was merged into it."""
-    tokens, starts, keys = sentences
-    later = tokens[starts[slot] : starts[slot + 1]]
-    weight, figures, stances = _list_stems(later, places)
-    earlier, branch, told, last_key = slot, -1, 0, keys[slot]
-    for walked in range(_WALKED):
+def _walk(sentences: Sentences, steps: Array, facts: Array, slot: int, out: Array) -> int:
+    """List the latest records of the story, and of the latest other one that was merged into it."""
+    earlier, branch = slot, -1
+    for walked in range(len(out)):
         step = steps[earlier]
         if step["absorbed"]:
             branch = max(branch, earlier - step["absorbed"])
         earlier = earlier - step["joined"] if step["joined"] else -1
         earlier, branch = max(earlier, branch), min(earlier, branch)
         if earlier < max(0, slot - facts[slot]["reach"]):
-            break
+            return walked
+        out[walked] = earlier
+        prefetch(facts, earlier)
+        prefetch(sentences.keys, earlier)
+        prefetch(sentences.starts, earlier)
+    return len(out)
+
+
+@inner
+def _offer(
+    sentences: Sentences,
+    steps: Array,
+    facts: Array,
+    span: float,
+    slot: int,
+    scratch: tuple[Array, Array, Array],
+    offers: Array,
+) -> None:
+    (tokens, starts, keys), (places, unshared, story) = sentences, scratch
+    later = tokens[starts[slot] : starts[slot + 1]]
+    weight, figures, stances = _list_stems(later, places)
+    count, told, last_key = _walk(sentences, steps, facts, slot, story), 0, keys[slot]
+    for walked in range(count):
+        earlier = story[walked]
+        prefetch_tokens(sentences, story[min(walked + 2, count - 1)])
         if keys[earlier] == last_key or not matchable(facts, slot, earlier, span):
             continue
         last_key, other = keys[earlier], tokens[starts[earlier] : starts[earlier + 1]]
@@ -132,11 +144,11 @@ def _offer_each(
     facts: Array,
     span: float,
     slots: Array,
-    scratch: tuple[Array, Array],
+    scratch: tuple[Array, Array, Array],
     out: Array,
 ) -> None:
     for at in range(len(slots)):
-        _offer(sentences, steps, facts, span, slots[at], scratch[0], scratch[1], out[at])
+        _offer(sentences, steps, facts, span, slots[at], scratch, out[at])
 
 
 def earlier_facts(
@@ -145,7 +157,7 @@ def earlier_facts(
     """The slot of the later record of each pair, and its OFFER."""
     slots = slots[steps["joined"][slots] > 0]
     out = np.zeros((len(slots), MOST_OFFERED), OFFER)
-    scratch = np.zeros(_PLACES, np.uint8), np.zeros(MOST_OFFERED, np.int64)
+    scratch = np.zeros(_PLACES, np.uint8), *(np.zeros(n, np.int64) for n in (MOST_OFFERED, _WALKED))
     _offer_each(sentences, steps, facts, span, slots, scratch, out)
     rows, columns = np.nonzero(out["likeness"])
     return slots[rows], out[rows, columns]
