@@ -71,7 +71,7 @@ class Recogniser:
         if not (screen and self._screen):
             return self._score_all(pairs, stop_at)
         count, hopeful = len(pairs.first), self._screen.hopeful(pairs)
-        scores = Scores(*np.zeros((2, count), np.float32), np.full(count, UNLIKE))
+        scores = Scores._make([*np.zeros((2, count), np.float32), np.full(count, UNLIKE)])
         found = self._score_all(pairs.some(hopeful), stop_at)
         for column, values in zip(scores, found, strict=True):
             column[hopeful] = values

@@ -25,8 +25,8 @@ _LEAST_TEXTS = 1024
 
 def evidence(pairs: Pairs) -> Array:
     out = np.zeros((len(pairs.first), WIDTH), np.float32)
-    rows = (np.ascontiguousarray(each, np.int64) for each in (pairs.first, pairs.second))
-    glance(pairs.sentences, *rows, np.zeros((2, 3, PLACES), np.int32), out)
+    first, second = np.array([pairs.first, pairs.second], np.int64)
+    glance(pairs.sentences, first, second, np.zeros((2, 3, PLACES), np.int32), out)
     days = pairs.days_apart()
     out[:, RECENT], out[:, DISTANT] = days <= RECENT_DAYS, days > RECENT_DAYS
     return np.sqrt(out, out=out)

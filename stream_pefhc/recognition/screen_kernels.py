@@ -24,7 +24,7 @@ _AHEAD = 4
 @inner
 def _places(token: Token) -> tuple[int, int, int]:
     """Where its identity, its first letters and its sense are marked."""
-    letters = (np.int64(token.head) & 0xFFFFFFFF) * 0x2C1B3C6D >> 24
+    letters = int(np.int64(token.head) & 0xFFFFFFFF) * 0x2C1B3C6D >> 24
     return identity(token) & PLACES - 1, letters & PLACES - 1, token.sense & PLACES - 1
 
 
@@ -61,7 +61,7 @@ def _describe(tokens: Array, marks: Array, stamp: int, out: Array) -> None:
         state = max(_SHARED * (marks[0, word] == stamp), _RESEMBLED * (spelt | meant))
         sort = _sort_of(token)
         out[3 * sort + state] += np.float32(token.weight)
-        weight = np.int64(token.weight) * (sort >= _FACT)
+        weight = int(np.int64(token.weight)) * (sort >= _FACT)
         lost = weight * (state == _LOST)
         total, shared = total + weight, shared + weight - lost
         rarest_lost, rarest_shared = max(rarest_lost, lost), max(rarest_shared, weight - lost)
