@@ -122,6 +122,8 @@ def growth(data, folder):
         write_wire(data, path, 0, count, times=False)
         costs[count] = cost(*PEFHC, "dedup", "--fast", path)
     base = costs.pop(LEAST)
+    added = (costs[YEAR].memory - costs[YEAR // 10].memory) / (YEAR - YEAR // 10)
+    print(f"from the smaller window to the larger, each headline adds {added:,.0f} B")
     for count, each in costs.items():
         more = count - LEAST
         print(

@@ -4,11 +4,15 @@ import numpy as np
 
 from stream_pefhc.text.sentences import Array
 
+_MOST_SPARE = 2 << 20
+"""In bytes. The system grows a large array without copying it, so it needs little room ahead."""
+
 
 def reserve(array: Array, size: int) -> None:
     """Grow with zeros. A copy would double the peak memory. No view may outlive this."""
     if size > len(array):
-        array.resize(size + size // 16 + 1024, refcheck=False)
+        spare = min(size // 16, _MOST_SPARE // array.itemsize) + 1024
+        array.resize(size + spare, refcheck=False)
 
 
 def shift(array: Array, start: int, stop: int) -> None:

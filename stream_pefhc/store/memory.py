@@ -6,6 +6,7 @@ from typing import Any
 
 from stream_pefhc.errors import StateError
 from stream_pefhc.store.base import (
+    ALONE,
     REVISED,
     Commit,
     Decision,
@@ -25,6 +26,21 @@ _LOST = (
 )
 
 
+def _packed(decision: Decision) -> str | bytes:
+    """Many decisions only name a story. Those are kept as its id, which the window holds anyway."""
+    if decision == ALONE:
+        return b""
+    if decision.story is not None and decision == Decision(story=decision.story):
+        return decision.story
+    return decision.packed().encode()
+
+
+def _unpacked(packed: str | bytes) -> Decision:
+    if isinstance(packed, str):
+        return Decision(story=packed)
+    return Decision.unpack(packed) if packed else ALONE
+
+
 class MemoryStore:
     """Numbers entries without keeping them, since its one reader's window holds them all."""
 
@@ -32,7 +48,7 @@ class MemoryStore:
 
     def __init__(self) -> None:
         self.head = self.floor = self.regroupings = 0
-        self._decisions: list[str | None] = []
+        self._decisions: list[str | bytes | None] = []
         self._first = 0
         self._holds: dict[tuple[int, int], int] = {}
         self._unsent: set[int] = set()
@@ -97,13 +113,13 @@ class MemoryStore:
 
     def decisions(self, numbers: Sequence[int]) -> dict[int, Decision]:
         held = ((n, self._decisions[n - self._first]) for n in numbers if n >= self.floor)
-        return {number: Decision.unpack(packed) for number, packed in held if packed}
+        return {number: _unpacked(packed) for number, packed in held if packed is not None}
 
     def commit(self, commit: Commit) -> dict[int, Decision]:
         for number, decision in commit.decisions.items():
             if number < self.floor:
                 continue
-            self._decisions[number - self._first] = decision.packed()
+            self._decisions[number - self._first] = _packed(decision)
             if decision.group is not None:
                 self._join(self._root(decision.group), [number])
             elif commit.lone_groups:

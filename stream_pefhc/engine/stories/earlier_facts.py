@@ -157,7 +157,8 @@ def earlier_facts(
     """The slot of the later record of each pair, and its OFFER."""
     slots = slots[steps["joined"][slots] > 0]
     out = np.zeros((len(slots), MOST_OFFERED), OFFER)
-    scratch = np.zeros(_PLACES, np.uint8), *(np.zeros(n, np.int64) for n in (MOST_OFFERED, _WALKED))
+    unshared, story = np.zeros(MOST_OFFERED, np.int64), np.zeros(_WALKED, np.int64)
+    scratch = np.zeros(_PLACES, np.uint8), unshared, story
     _offer_each(sentences, steps, facts, span, slots, scratch, out)
     rows, columns = np.nonzero(out["likeness"])
     return slots[rows], out[rows, columns]
