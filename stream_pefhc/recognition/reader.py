@@ -21,8 +21,9 @@ RELATIONS = ("same", "covered", "covering", "update", "different")
 """What the second text is to the first, in the order of the reader's outputs."""
 MOST_PIECES = 128
 SHARES = FOLDER / "shares.json"
-SHARE_NAMES = ("own", "first", "recent", "bias")
-"""What goes into the final log-odds: each model's, and whether the records are near in time."""
+"""The weights of the two models' log-odds, `own` and `first`, and a bias for each of TIMINGS."""
+TIMINGS = ("alone", "recent", "otherwise")
+"""A pair is in no stream, or its records are known to be near in time, or they are not."""
 
 
 class Reader:
@@ -56,14 +57,14 @@ class Reader:
         margins: Array = np.log(hidden / (hidden[::-1] - same + update + different))
         return margins if texts[0] <= texts[1] else margins[::-1]
 
-    def review(self, first: str, second: str, scores: Array, recent: bool = False) -> Array:
-        """The first model's two scores, revised. `recent` is that model's feature of the name."""
+    def review(self, first: str, second: str, scores: Array, timing: str = "alone") -> Array:
+        """The first model's two scores, revised."""
         margins = self.margins(first, second)
         if margins is None:
             return scores
         before = 2 * np.arctanh(2 * np.maximum(scores, 1e-4) - 1)
-        own, first, nearness, bias = (self._shares[name] for name in SHARE_NAMES)
-        mixed = own * margins + first * before + nearness * recent + bias
+        shares = self._shares
+        mixed = shares["own"] * margins + shares["first"] * before + shares[timing]
         revised: Array = 0.5 + 0.5 * np.tanh(mixed / 2)
         return revised
 

@@ -84,7 +84,8 @@ class Recogniser:
 
         def read(at: int) -> None:
             texts = pairs.texts[pairs.first[at]], pairs.texts[pairs.second[at]]
-            reviewed = load_reader().review(texts[0] or "", texts[1] or "", both[:, at], recent[at])
+            timing = "alone" if pairs.facts is None else "recent" if recent[at] else "otherwise"
+            reviewed = load_reader().review(texts[0] or "", texts[1] or "", both[:, at], timing)
             both[:, at] = np.minimum(reviewed, _BELOW_ONE)
 
         doubted = np.flatnonzero(unsure & (scores.findings & (self._blocks | FOREIGN) == 0))

@@ -26,6 +26,7 @@ from training.recogniser.probe import PROBED, probe
 
 WEIGHTS = {"paws.train": 0.15, "translated-headlines.train": 0.15, "tamil.train": 0.4}
 WEIGHTS |= {"russian.train": 0.3, "repeated": 1.5}
+WEIGHTS |= {"spoken": 0}  # only the second reader sees pronouns
 INVENTED_WEIGHT = 0.5
 
 

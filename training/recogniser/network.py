@@ -17,7 +17,7 @@ THRESHOLD = 0.8
 _UNITS, _EPOCHS, _BATCH = 128, 16, 256
 _TIMES = ("recent", "distant")
 """These only shift the log-odds, so that they mean the same in a language that had no times."""
-UNTIMED = 0.25
+_UNTIMED = 0.25
 """How often a pair is shown without its times."""
 
 
@@ -47,7 +47,7 @@ def fit_network(features: Array, pairs: Sequence[Pair], weights: Array, seed: in
     for _ in range(_EPOCHS):
         for batch in used[torch.randperm(len(used))].split(_BATCH):
             x = z[torch.multinomial(shares, len(batch), replacement=True), batch]
-            when = x[:, times] * (torch.rand(len(batch), 1) > UNTIMED)
+            when = x[:, times] * (torch.rand(len(batch), 1) > _UNTIMED)
             x = torch.nn.functional.dropout(x * ~times, 0.1)
             margins = network(torch.stack([x, x[:, turned]], dim=1))[..., 0] + of_times(when)
             # Of two texts that are only known to be no paraphrases, one must fail to cover.
