@@ -169,7 +169,8 @@ def main():
     sys.stdout.reconfigure(line_buffering=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Kafka() as kafka, tempfile.TemporaryDirectory() as folder:
-        subprocess.run([*PEFHC, "compile"], check=True)  # so that no measurement pays for it
+        with fresh_stream(kafka) as stream:  # compiles, and has Kafka set up its groups
+            stream.start().wait_until_ready()
         for name in arguments.parts or parts:
             parts[name](kafka, arguments.data, Path(folder), arguments.records)
 
