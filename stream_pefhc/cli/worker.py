@@ -49,6 +49,8 @@ def _set_up_logging(verbose: bool) -> None:
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    # Kafka's threads need Python's lock many times a batch, and would wait 5 ms for it each time.
+    sys.setswitchinterval(0.0005)
     # Faust takes half a second to import, which `--help` need not wait for.
     from stream_pefhc.streaming.lifetime import run_worker
 

@@ -10,7 +10,7 @@ from stream_pefhc.engine.events import Events
 from stream_pefhc.records.items import Item
 
 _UPKEEP_SECONDS = 1.0
-_STORIES_AT_ONCE = 40
+_STORIES_AT_ONCE = 16
 """Describing them is most of a worker's upkeep, so it lets waiting batches in between."""
 
 
