@@ -18,8 +18,8 @@ def read_pairs():
         if line.startswith("["):
             section = line.strip("[]")
         elif line and not line.startswith("#"):
-            a, sign, b = re.split(" ([=!]) ", line)
-            yield pytest.param(section, a, sign == "=", b, id=line)
+            a, sign, b = re.split(" ([=!~]) ", line)
+            yield pytest.param(section, a, sign, b, id=line)
 
 
 @pytest.fixture(scope="module")
@@ -27,12 +27,18 @@ def recogniser():
     return Recogniser.load()
 
 
-@pytest.mark.parametrize(("section", "a", "same", "b"), list(read_pairs()))
-def test_minimal_pair(recogniser, section, a, same, b):
+@pytest.mark.parametrize(("section", "a", "sign", "b"), list(read_pairs()))
+def test_minimal_pair(recogniser, section, a, sign, b):
     cases = [str] if "https" in a else [str, str.lower, str.upper, str.title]
     scores = recogniser.judge(Analyser(), [case(a) for case in cases], [b] * len(cases)).paraphrase
     reasons = recogniser.explain(Analyser(), [a], [b])[0].reasons()
-    assert (scores >= recogniser.threshold).tolist() == [same] * len(cases), (scores, reasons)
-    if not same and section in CONFLICTS:
+    if sign == "~":
+        assert not any("conflict" in reason for reason in reasons), reasons
+        return
+    assert (scores >= recogniser.threshold).tolist() == [sign == "="] * len(cases), (
+        scores,
+        reasons,
+    )
+    if sign == "!" and section in CONFLICTS:
         kinds = ALSO_NAMED.get(section, section)
         assert any(re.match(f"({kinds}) conflict", reason) for reason in reasons), reasons
