@@ -20,6 +20,7 @@ DOUBT = (0.3, 0.97)
 RELATIONS = ("same", "covered", "covering", "update", "different")
 """What the second text is to the first, in the order of the reader's outputs."""
 MOST_PIECES = 128
+_SAME_WORDS = 0.8
 SHARES = FOLDER / "shares.json"
 """The weights of the two models' log-odds, `own` and `first`, and a bias for each of TIMINGS."""
 TIMINGS = ("alone", "recent", "otherwise")
@@ -66,7 +67,9 @@ class Reader:
         shares = self._shares
         mixed = shares["own"] * margins + shares["first"] * before + shares[timing]
         revised: Array = 0.5 + 0.5 * np.tanh(mixed / 2)
-        return revised
+        # Texts in nearly the same words differ by their order, which the first model reads better.
+        a, b = (set(self._pieces.of_text(text)) for text in (first, second))
+        return np.minimum(revised, scores) if len(a & b) >= _SAME_WORDS * len(a | b) else revised
 
 
 @functools.cache

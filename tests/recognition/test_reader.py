@@ -24,7 +24,7 @@ def test_it_tells_a_rewording_from_a_reaction():
     first = "Finance minister steps down amid budget row"
     reworded = load_reader().margins(first, "Finance minister quits over budget dispute")
     reaction = load_reader().margins(first, "Opposition cheers as finance minister steps down")
-    assert reaction[0] < 0 < reworded[0]
+    assert reworded[0] > max(reaction[0], 0) + 1
 
 
 def test_a_long_pair_is_left_to_the_first_model():
@@ -42,3 +42,9 @@ def test_it_changes_only_doubtful_english_scores():
         changed = fast.covered != full.covered
         assert changed.any() == changes
         assert not changed[~doubtful].any()
+
+
+def test_it_never_raises_a_pair_that_differs_only_in_order():
+    a, b = "Storm moves from Leeds to York at dawn", "At dawn storm moves to York from Leeds"
+    assert load_reader().margins(a, b).min() > 0
+    assert load_reader().review(a, b, np.array([0.5, 0.5])).tolist() == [0.5, 0.5]
