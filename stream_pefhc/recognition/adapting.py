@@ -26,7 +26,7 @@ LEAST_PAIRS = 20
 _FOLDS = 5
 _STIFFNESS = (30.0, 100.0, 1000.0)
 """How strongly each feature's weight is held at its old value. Cross-validation picks one."""
-_BIAS_STIFFNESS = 2.0
+_BIAS_STIFFNESS = 4.0
 
 
 class Adapted(NamedTuple):
@@ -77,7 +77,9 @@ def _covered(model: Model, pairs: Pairs) -> Array:
 
 
 def _adjusted(model: Model, z: Array, scores: Array, y: Array, stiffness: float) -> Model:
-    design = np.column_stack([z, np.ones(len(y))])
+    # A feature that all these pairs share says nothing of their labels, so its weight stays.
+    centre = z.sum(axis=0) / max(len(y), 1)
+    design = np.column_stack([z - centre, np.ones(len(y))])
     penalty = np.append(np.full(z.shape[1], stiffness), _BIAS_STIFFNESS)
     start = logit(np.clip(scores, 1e-4, 1 - 1e-4))
 
@@ -87,6 +89,5 @@ def _adjusted(model: Model, z: Array, scores: Array, y: Array, stiffness: float)
         return float(loss), design.T @ (expit(margins) - y) + penalty * change
 
     change = minimize(cost, np.zeros(len(penalty)), jac=True, method="L-BFGS-B").x
-    return dataclasses.replace(
-        model, linear=model.linear + change[:-1], bias=model.bias + float(change[-1])
-    )
+    bias = model.bias + float(change[-1] - change[:-1] @ centre)
+    return dataclasses.replace(model, linear=model.linear + change[:-1], bias=bias)

@@ -35,10 +35,9 @@ def test_json_can_be_narrowed_and_bounded(feed, capsys):
     assert (cluster["label"], group["size"], len(group["members"])) == ("get.v.01", 2, 1)
 
 
-def test_redis_shows_what_the_file_shows(feed, redis_url, namespace, capsys):
+def test_redis_shows_what_the_file_shows(feed, redis_url, namespace, capsys, pefhc):
     stored = ["--redis", "--redis-url", redis_url, "--namespace", namespace]
-    assert main(["dedup", feed, "--senses", "lesk", *stored]) == 0
-    capsys.readouterr()
+    assert pefhc("dedup", feed, "--senses", "lesk", *stored).returncode == 0
     assert main(["clusters", feed, "--senses", "lesk"]) == 0
     expected = capsys.readouterr().out
     assert main(["clusters", *stored]) == 0
