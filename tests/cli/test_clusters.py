@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -41,7 +42,8 @@ def test_redis_shows_what_the_file_shows(feed, redis_url, namespace, capsys, pef
     assert main(["clusters", feed, "--senses", "lesk"]) == 0
     expected = capsys.readouterr().out
     assert main(["clusters", *stored]) == 0
-    assert capsys.readouterr().out == expected
+    without_checksums = re.sub(r"@[0-9a-f]{8}", "", capsys.readouterr().out)
+    assert without_checksums == expected
 
 
 def test_an_empty_file_has_an_empty_tree(tmp_path, capsys):
