@@ -18,7 +18,7 @@ from training.recogniser.streams import FEEDS, read_stream, rows
 
 BATCH = 2000
 POOLED = ("ta", "zh", "ar")
-AUDITED_WIRE = (560_000, 620_000)
+AUDITED_WIRE = (800_000, 860_000)
 
 
 def verdicts_of(records, settings):

@@ -15,8 +15,8 @@ from training.recogniser.corpus import TARGETS, Pair
 def fit_shares(pairs: Sequence[Pair], scores: Array, recent: Array, reviewable: Array) -> Array:
     """Write the shares, and give each pair's final score for hiding its second text.
 
-    `scores` are the first model's, by direction and pair. Only pairs from real streams count. A
-    debatable one counts as news, at a third of its weight, since a false merge is the worse fault.
+    `scores` are the first model's, by direction and pair. Only pairs from real streams count, and
+    a debatable one counts as news, since a false merge is the worse fault.
     """
     unsure = (scores >= DOUBT[0]) & (scores < DOUBT[1]) & reviewable
     own = np.zeros_like(scores)
@@ -34,11 +34,10 @@ def fit_shares(pairs: Sequence[Pair], scores: Array, recent: Array, reviewable: 
     # stream that lacks times, with as much weight in all as the pairs that are not recent.
     share = (used & ~near).sum() / (used & near).sum()
     weights = {"alone": np.ones_like(own), "recent": near, "otherwise": np.where(near, share, 1)}
-    sureness = np.array([1 / 3 if pair.relation == "debatable" else 1 for pair in pairs])
     fitted = LogisticRegression(fit_intercept=False).fit(
         np.vstack([_with_timing(odds[used], timing) for timing in TIMINGS]),
         np.tile(hide[used], len(TIMINGS)),
-        np.concatenate([(sureness * weights[timing])[used] for timing in TIMINGS]),
+        np.concatenate([weights[timing][used] for timing in TIMINGS]),
     )
     shares = zip(
         ("own", "first", *TIMINGS), fitted.coef_[0].astype(float).round(3).tolist(), strict=True
