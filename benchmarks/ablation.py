@@ -4,18 +4,18 @@ The labelled test pairs of four feeds are shuffled in among wire headlines, all 
 """
 
 import argparse
-import itertools
 import random
 import time
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.stream_accuracy import SETS, wire
+from benchmarks.stream_accuracy import SETS
 from stream_pefhc.evaluation.clusterings import extract
 from stream_pefhc.evaluation.pairs import read_pairs
 from stream_pefhc.paper.report import Table
 from stream_pefhc.settings import Settings
+from training.recogniser.streams import read_stream
 
 BOTH = {"routes": "both", "senses": "first", "regroup_every": 20_000}
 RUNS = {
@@ -47,8 +47,8 @@ def main():
     parser.add_argument("--others", type=int, default=100_000, help="how many wire headlines")
     arguments = parser.parse_args()
     pairs = read_pairs([arguments.data / f"pairs/{name}.test.tsv" for name in SETS])
-    others = itertools.islice(wire(arguments.data), 300_000, 300_000 + arguments.others)
-    texts = sorted({*pairs.texts_a, *pairs.texts_b, *(row["text"] for row in others)})
+    others = read_stream(arguments.data, "wire", (300_000, 300_000 + arguments.others))
+    texts = sorted({*pairs.texts_a, *pairs.texts_b, *(record.text for record in others)})
     random.Random(0).shuffle(texts)
     place = {text: at for at, text in enumerate(texts)}
     sides = zip(pairs.texts_a, pairs.texts_b, strict=True)
