@@ -9,7 +9,8 @@ demo: .venv/.product
 	@$(BIN)/pefhc stories examples/developing.jsonl
 
 test: .venv/.tools
-	$(BIN)/pytest
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pefhc compile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.tools
 	$(BIN)/ruff check . scripts/services

@@ -1,6 +1,7 @@
 """Throwaway Apache Kafka and Redis servers on loopback, for tests, benchmarks and trials."""
 
 import base64
+import fcntl
 import hashlib
 import os
 import shutil
@@ -184,14 +185,15 @@ def kafka_jars() -> Path:
     """The folder of Apache's own jars, which Maven fetches the first time."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stream-pefhc"
     jars = cache / f"kafka-{hashlib.sha256(_POM.read_bytes()).hexdigest()[:12]}"
-    if not jars.is_dir():
-        maven = _program("mvn", "Maven (Debian: maven)")
-        print(f"fetching Apache Kafka into {jars}", file=sys.stderr)
-        cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as staging:
-            shutil.copy(_POM, Path(staging, "pom.xml"))
-            _run(maven, "-B", "-q", "-f", staging, "dependency:copy-dependencies")
-            if not jars.is_dir():
+    cache.mkdir(parents=True, exist_ok=True)
+    with (cache / "kafka.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # tests run in several processes, and one fetch is enough
+        if not jars.is_dir():
+            maven = _program("mvn", "Maven (Debian: maven)")
+            print(f"fetching Apache Kafka into {jars}", file=sys.stderr)
+            with tempfile.TemporaryDirectory(dir=cache) as staging:
+                shutil.copy(_POM, Path(staging, "pom.xml"))
+                _run(maven, "-B", "-q", "-f", staging, "dependency:copy-dependencies")
                 Path(staging, "target", "dependency").rename(jars)
     return jars
 
