@@ -48,7 +48,9 @@ class Reader:
         Each pair runs alone, because quantised arithmetic would let a batch change its score, and
         in an order that depends on the texts alone, so that turning the pair changes nothing.
         """
-        texts = self._pieces.of_text(first), self._pieces.of_text(second)
+        return self._margins(self._pieces.of_text(first), self._pieces.of_text(second))
+
+    def _margins(self, *texts: list[int]) -> Array | None:
         ids, types = self._pieces.of_pair(*sorted(texts))
         if len(ids) > MOST_PIECES:
             return None
@@ -60,7 +62,8 @@ class Reader:
 
     def review(self, first: str, second: str, scores: Array, timing: str = "alone") -> Array:
         """The first model's two scores, revised."""
-        margins = self.margins(first, second)
+        texts = self._pieces.of_text(first), self._pieces.of_text(second)
+        margins = self._margins(*texts)
         if margins is None:
             return scores
         before = 2 * np.arctanh(2 * np.maximum(scores, 1e-4) - 1)
@@ -68,7 +71,7 @@ class Reader:
         mixed = shares["own"] * margins + shares["first"] * before + shares[timing]
         revised: Array = 0.5 + 0.5 * np.tanh(mixed / 2)
         # Texts in nearly the same words differ by their order, which the first model reads better.
-        a, b = (set(self._pieces.of_text(text)) for text in (first, second))
+        a, b = map(set, texts)
         return np.minimum(revised, scores) if len(a & b) >= _SAME_WORDS * len(a | b) else revised
 
 
